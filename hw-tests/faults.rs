@@ -83,7 +83,16 @@ fn broken_transparency() {
         card.iterate(0xFF7F_7F7F);
         card.set(FOG_MODE, 9);
         card.set(ALPHA_MODE, 0xF410);
-        assert_eq!(card.shade(), 0x7C_7E_7C);
+        assert_eq!(card.shade(), 0x7F_7F_7F);
+    });
+}
+
+#[test]
+fn green_boxes_round_additive_sprites() {
+    started(|card| {
+        card.wipe(Buffer::Front, !0, 0);
+        card.set(ALPHA_MODE, 0x4410);
+        assert_eq!(card.shade(), 0xFF_FF_FF, "black added to white");
     });
 }
 

@@ -4,6 +4,7 @@
 //! and expect values worked out from the chip's rules. `random` holds the back ends equal.
 
 mod bus {
+    mod bytes;
     mod detection;
     mod fifo;
     mod lfb;

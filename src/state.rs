@@ -6,7 +6,10 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 use crate::{Board, UnknownBoard};
 
 const MAGIC: [u8; 8] = *b"SST1STA\0";
-const VERSION: u32 = 1;
+/// | Version | Adds |
+/// |---|---|
+/// | 2 | Byte writes in the FIFO |
+pub(crate) const VERSION: u32 = 2;
 
 /// No saved state is larger, packed or unpacked. Larger ones are refused.
 pub const MAX_STATE_BYTES: usize = 16 << 20;
@@ -76,8 +79,21 @@ pub(crate) fn pack(board: Board, body: &[u8]) -> Vec<u8> {
     [header.as_bytes(), &packed].concat()
 }
 
-/// The board and the packed body, if the state is whole.
-pub(crate) fn check(state: &[u8]) -> Result<(Board, &[u8]), StateError> {
+/// A whole state's parts.
+pub(crate) struct Packed<'a> {
+    pub version: u32,
+    pub board: Board,
+    body: &'a [u8],
+}
+
+impl Packed<'_> {
+    pub fn unpack(&self) -> Result<Vec<u8>, StateError> {
+        zstd::bulk::decompress(self.body, MAX_STATE_BYTES)
+            .map_err(|_| StateError::Damaged("it does not unpack within the size limit"))
+    }
+}
+
+pub(crate) fn check(state: &[u8]) -> Result<Packed<'_>, StateError> {
     if state.is_empty() {
         return Err(StateError::Empty);
     }
@@ -95,12 +111,9 @@ pub(crate) fn check(state: &[u8]) -> Result<(Board, &[u8]), StateError> {
         _ if header.crc != header.checksum(packed) => {
             Err(StateError::Damaged("its checksum is wrong"))
         }
-        _ => Ok((Board::from_code(header.board).map_err(StateError::Board)?, packed)),
+        version => {
+            let board = Board::from_code(header.board).map_err(StateError::Board)?;
+            Ok(Packed { version, board, body: packed })
+        }
     }
-}
-
-pub(crate) fn unpack(state: &[u8]) -> Result<(Board, Vec<u8>), StateError> {
-    let (board, packed) = check(state)?;
-    let body = zstd::bulk::decompress(packed, MAX_STATE_BYTES);
-    Ok((board, body.map_err(|_| StateError::Damaged("it does not unpack within the size limit"))?))
 }

@@ -63,14 +63,29 @@ fn depths_go_to_aux_unless_it_holds_alpha() {
 }
 
 #[test]
-fn reserved_formats_and_targets_drop_the_write() {
+fn reserved_formats_drop_the_write() {
     started(|card| {
-        for mode in [3, 6, 7, 8, 9, 10, 11, 0x20, 0x30, 0x2F, 0x3F] {
+        for mode in [3, 6, 7, 8, 9, 10, 11] {
             write(card, mode, !0);
             write(card, mode | PIPELINE, !0);
         }
         let stored = [Buffer::Front, Buffer::Back, Buffer::Aux].map(|b| card.stored(b, 0, 0));
         assert_eq!((stored, card.counters()), ([0; 3], [0; 5]));
+    });
+}
+
+#[test]
+fn reserved_targets_are_the_front_buffer() {
+    started(|card| {
+        card.set(SWAPBUFFER_CMD, 0);
+        for (target, word) in [(0x20, 0x1100), (0x30, 0x2200)] {
+            for (way, word) in [0, PIPELINE, 12].into_iter().zip(word..) {
+                write(card, target | way, word);
+                assert_eq!([card.pixel(0, 0), card.stored(Buffer::Back, 0, 0)], [word, 0]);
+            }
+            write(card, target | 15, word);
+            assert_eq!(card.aux(0, 0), word);
+        }
     });
 }
 
@@ -135,6 +150,17 @@ fn direct_writes_and_reads_flip_by_lfb_mode_and_pipelined_ones_by_fbz_mode() {
         card.mode(FbzMode::WRITE_COLOR | FbzMode::FLIP_Y);
         write(card, PIPELINE, 0x3333);
         assert_eq!([card.pixel(0, 0), card.pixel(0, 63)], [0x2222, 0x3333]);
+    });
+}
+
+#[test]
+fn pipelined_writes_are_clipped_by_their_unflipped_y() {
+    started(|card| {
+        card.clip(0..2, 1..2);
+        card.mode(FbzMode::WRITE_COLOR | FbzMode::CLIP | FbzMode::FLIP_Y);
+        card.set(LFB_MODE, PIPELINE);
+        [0, 1, 2, 62].into_iter().for_each(|y| card.set(lfb_address(0, y), !0));
+        assert_eq!([1, 61, 62, 63].map(|row| card.pixel(0, row)), [0, 0, 0xFFFF, 0]);
     });
 }
 

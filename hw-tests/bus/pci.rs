@@ -11,7 +11,7 @@ fn contents(card: &mut Card) -> Vec<(u32, u32)> {
 #[test]
 fn identifies_a_voodoo_graphics() {
     powered_on("", |card| {
-        assert_eq!(contents(card), [(0, 0x0001_121A), (8, 0x0400_0002), (0x10, 8), (0x3C, 0x100)]);
+        assert_eq!(contents(card), [(0, 0x0001_121A), (8, 0x0400_0002), (0x10, 8)]);
     });
 }
 
@@ -26,7 +26,7 @@ fn only_four_places_keep_what_is_written() {
             (4, 2),
             (8, 0x0400_0002),
             (0x10, 0xFF00_0008),
-            (0x3C, 0x1FF),
+            (0x3C, 0xFF),
             (0x40, 0xFF7),
         ];
         assert_eq!(contents(card), expected);

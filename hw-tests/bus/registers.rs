@@ -2,6 +2,7 @@
 
 use crate::probe::*;
 
+const REVERSE: u32 = 1 << 20;
 const REMAP: u32 = 1 << 21;
 
 #[test]
@@ -32,18 +33,20 @@ fn each_register_reads_back_its_own_bits_or_all_ones() {
 }
 
 #[test]
-fn bytes_and_odd_addresses_do_nothing_and_read_all_ones() {
+fn odd_addresses_and_bytes_outside_the_lfb_do_nothing_and_read_all_ones() {
     started(|card| {
         card.set(COLOR0, 0x1122_3344);
-        for base in [COLOR0, LFB_BASE] {
-            for (offset, width, ones) in [
-                (0, Width::Byte, 0xFF),
-                (2, Width::Byte, 0xFF),
-                (1, Width::Half, 0xFFFF),
-                (3, Width::Half, 0xFFFF),
-                (1, Width::Word, !0),
-                (3, Width::Word, !0),
-            ] {
+        let odd = [
+            (1, Width::Half, 0xFFFF),
+            (3, Width::Half, 0xFFFF),
+            (1, Width::Word, !0),
+            (3, Width::Word, !0),
+        ];
+        let bytes = [(0, Width::Byte, 0xFF), (2, Width::Byte, 0xFF)];
+        for (base, accesses) in
+            [(COLOR0, &odd[..]), (LFB_BASE, &odd), (COLOR0, &bytes), (TEXTURE_BASE, &bytes)]
+        {
+            for &(offset, width, ones) in accesses {
                 card.write(base + offset, width, 0x7777_7777);
                 assert_eq!(card.read(base + offset, width).0, ones);
             }
@@ -118,14 +121,39 @@ fn commands_act_whatever_chip_is_selected() {
 }
 
 #[test]
-fn bytes_are_reversed_only_with_address_bit_21_and_the_init_bit() {
+fn bytes_are_reversed_only_with_address_bit_20_and_the_init_bit() {
     started(|card| {
-        for (enabled, alias, expected) in
-            [(false, REMAP, 0x1122_3344), (true, 0, 0x1122_3344), (true, REMAP, 0x4433_2211)]
-        {
+        for (enabled, alias, expected) in [
+            (false, REVERSE, 0x1122_3344),
+            (true, 0, 0x1122_3344),
+            (true, REMAP, 0x1122_3344),
+            (true, REVERSE, 0x4433_2211),
+        ] {
             card.switch(FBI_INIT0, 1 << 3, enabled);
             card.set(alias | COLOR0, 0x1122_3344);
-            assert_eq!(card.get(REMAP | COLOR0), expected);
+            assert_eq!(card.get(REVERSE | COLOR0), expected);
+        }
+    });
+}
+
+/// Glide 2.1 switches both on, and writes plain floats in the alternate map.
+#[test]
+fn floats_follow_byte_reversal_and_the_alternate_map_each_by_its_own_bit() {
+    started(|card| {
+        for (case, green) in (0..32).zip(1u8..) {
+            let [reverses, remaps, bit_20, bit_21, waits] = [1, 2, 4, 8, 16].map(|b| case & b != 0);
+            card.switch(FBI_INIT0, 1 << 3, reverses);
+            card.switch(FBI_INIT3, 1, remaps);
+            if waits {
+                card.set(SWAPBUFFER_CMD, 1);
+            }
+            let start_g = if remaps && bit_21 { 0x0AC } else { 0x0A4 };
+            let float = f32::from(green).to_bits();
+            card.set(
+                start_g + REVERSE * u32::from(bit_20) + REMAP * u32::from(bit_21),
+                if reverses && bit_20 { float.swap_bytes() } else { float },
+            );
+            assert_eq!(card.shade(), u32::from(green) << 8, "case {case:#07b}");
         }
     });
 }

@@ -2,8 +2,10 @@
 
 use crate::probe::*;
 
-/// Its colour fills 5, 6 and 5 bits, so it is also what blending takes from the stored pixel.
+/// Its colour fills 5, 6 and 5 bits.
 const STORED: u32 = 0xB5_F8_44_98;
+/// With those bits repeated downwards.
+const WIDENED: u32 = 0xB5_FF_45_9C;
 
 fn store(card: &mut Card) {
     card.clip(0..4, 0..4);
@@ -14,7 +16,7 @@ fn store(card: &mut Card) {
 fn every_pair_of_colour_factors() {
     const UNFOGGED: u32 = 0x6C_23_D9_80;
     const FOG: u32 = 0x00_11_05_30;
-    let (unfogged, new, old) = (channels(UNFOGGED), channels(UNFOGGED + FOG), channels(STORED));
+    let (unfogged, new, old) = (channels(UNFOGGED), channels(UNFOGGED + FOG), channels(WIDENED));
     let weight = |factor, opposite, special| {
         let (alpha, stored) = (new[0], old[0]);
         let weights = [
@@ -92,9 +94,9 @@ fn dither_subtraction_adds_back_what_the_threshold_may_have_taken() {
 #[test]
 fn dither_subtraction_needs_dither() {
     started(|card| {
-        // Half of 0x48 and 0x23 makes 0x47. With 7 added to the first, red would be 9.
+        // Half of 0x4A and 0x22 makes 0x47. With 0x48 + 7 for the first, red would be 9.
         card.wipe(Buffer::Front, 0x48_0000, 0);
-        card.iterate(0x7F23_0000);
+        card.iterate(0x7F22_0000);
         card.set(ALPHA_MODE, 0x1410);
         card.mode(FbzMode::WRITE_COLOR | FbzMode::DITHER_SUBTRACT);
         card.rectangle(0..1, 0..1);

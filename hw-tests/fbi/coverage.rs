@@ -77,12 +77,12 @@ fn without_clipping_a_span_runs_into_the_neighbouring_rows_and_buffers() {
 }
 
 #[test]
-fn the_clip_rectangle_is_in_buffer_rows() {
+fn the_clip_rectangle_goes_by_the_unflipped_y() {
     white(|card| {
-        card.clip(1..3, 61..63);
+        card.clip(1..3, 1..4);
         card.mode(FbzMode::WRITE_COLOR | FbzMode::CLIP | FbzMode::FLIP_Y);
         card.rectangle(0..4, 0..4);
-        assert_eq!(card.sketch(4, 60..64), ["....", ".##.", ".##.", "...."]);
+        assert_eq!(card.sketch(4, 59..64), ["....", ".##.", ".##.", ".##.", "...."]);
     });
 }
 

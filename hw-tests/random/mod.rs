@@ -2,6 +2,7 @@
 //!
 //! `SST1_SEEDS=N` multiplies the number of seeds by N, and `SST1_SEED=N` runs that seed alone.
 
+mod addresses;
 mod compare;
 mod explain;
 mod garbage;

@@ -51,6 +51,8 @@ fn game(seed: u64) -> (Guest, Vec<usize>) {
         for swap in [3, 1, 5] {
             guest.set(SWAPBUFFER_CMD, swap);
             guest.change_texels();
+            guest.set(LFB_MODE, 0);
+            guest.access(Record::new(Op::Write(Width::Byte), LFB_BASE + swap, 0x5A));
             guest.triangles(4, SHAPES, DEPTHS);
         }
         places.push(guest.records.len() - 12);

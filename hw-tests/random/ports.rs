@@ -16,7 +16,7 @@ impl Guest {
     pub fn change_lfb_mode(&mut self, pipelined: bool) {
         let format = self.pick(&[0, 0, 0, 1, 2, 4, 5, 12, 13, 14, 15, 3]);
         // Most guests leave the byte and channel orders alone.
-        let others = self.bits() & self.pick(&[0x20D0, 0x20D0, 0x1_FED0, 0x1_FEF0]);
+        let others = self.bits() & self.pick(&[0x20D0, 0x20F0, 0x1_FED0, 0x1_FEF0]);
         let mut mode = LfbMode::from(format | others);
         mode.set(LfbMode::PIPELINE, pipelined);
         self.set(LFB_MODE, mode.bits());
@@ -28,7 +28,7 @@ impl Guest {
         let [left, top] = self.size.map(|side| self.below(side));
         let (top, left) =
             if self.one_in(20) { (self.below(1016), self.below(900)) } else { (top, left) };
-        let width = self.pick(&[Width::Word, Width::Word, Width::Half]);
+        let width = self.pick(&[Width::Word, Width::Word, Width::Half, Width::Byte]);
         let stride = width.bytes() as i32 * self.pick(&[1, 1, 1, 1, 2, -1, 0]);
         let (count, reads) = (self.pick(&[1, 3, 20, 70]), self.one_in(6));
         for y in top..=top + self.below(8) {
@@ -47,8 +47,8 @@ impl Guest {
     pub fn read_lfb(&mut self) {
         for _ in 0..self.pick(&[1, 30]) {
             let [x, y] = self.size.map(|side| self.below(side + 4));
-            let width = self.pick(&[Width::Word, Width::Half]);
-            self.read(lfb_address(x, y), width);
+            let (width, byte) = self.pick(&[(Width::Word, 0), (Width::Half, 0), (Width::Byte, 1)]);
+            self.read(lfb_address(x, y) + byte, width);
         }
     }
 

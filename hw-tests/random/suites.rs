@@ -105,6 +105,12 @@ steps! {
         let rows = guest.pick(&[guest.size[1], 1023]);
         guest.clip(0..guest.size[0], 0..rows);
     };
+    flipped_clip_rectangles: SHAPES, SANE, |guest| {
+        guest.glide_state();
+        guest.replace(FBZ_MODE, FbzMode::FLIP_Y.bits(), !0);
+        guest.change_clip();
+        guest.interlude();
+    };
     stipples: SHAPES, SANE, |guest| {
         guest.glide_state();
         let (stipple, flags) = (guest.color(), guest.bits());
@@ -136,6 +142,10 @@ steps! {
         guest.show_texture();
         guest.any_textures();
     };
+    levels_of_detail: SHAPES, DEPTHS, |guest| {
+        textured(guest);
+        guest.show_lod();
+    };
     texturing_off_and_the_report: SMALL, SANE, |guest| {
         guest.mutated_state();
         let (off, report) = (guest.sometimes(3, !0), guest.sometimes(3, !0));
@@ -149,6 +159,12 @@ steps! {
     };
     direct_lfb_writes: SHAPES, SANE, |guest| lfb_accesses(guest, false);
     pipelined_lfb_writes: SHAPES, SANE, |guest| lfb_accesses(guest, true);
+    lfb_bytes: SHAPES, SANE, |guest| {
+        either_state(guest);
+        let target_and_flip = guest.bits() & 0x20F0;
+        guest.set(LFB_MODE, target_and_flip);
+        (0..3).for_each(|_| guest.write_lfb());
+    };
     layout_changes: SHAPES, SANE, |guest| {
         either_state(guest);
         sometimes_unclipped(guest);

@@ -129,6 +129,16 @@ impl Guest {
         self.set(FOG_MODE, 0);
     }
 
+    /// Makes TMU 0's alpha follow the LOD's fraction, with any filters, LOD dither and limits.
+    pub fn show_lod(&mut self) {
+        let fraction = (Combiner::SUBTRACT_LOCAL | Combiner::ZERO_OTHER | Combiner::KEEP_FACTOR)
+            .with_factor(Factor::LodOrTextureColor)
+            .with_addend(Addend::Local);
+        let mode = TextureMode::from(self.bits() & 0x1F | self.pick(&[0, 1, 1]));
+        let limits = self.bits() & self.pick(&[0, 0x3_F000, 0x3_FFFF]);
+        self.bind(0, mode.with_color_combiner(LOCAL).with_alpha_combiner(fraction).bits(), limits);
+    }
+
     /// Overwrites from one word to many rows of a texture in use, and leaves it bound.
     pub fn change_texels(&mut self) {
         let tmu = self.below(self.tmus() as u32);

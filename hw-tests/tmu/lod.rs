@@ -63,7 +63,7 @@ fn it_is_the_logarithm_of_the_longer_step() {
             ([1.0, 1.0, 0.0, 0.0], 0x080),
             ([-4.0, 0.0, 0.0, 2.0], 0x200),
             ([4.0, 0.0, 8.0, -8.0], 0x380),
-            ([3.0, 4.0, 0.0, 1.0], 0x252),
+            ([3.0, 4.0, 0.0, 1.0], 595),
             ([0.0, 0.0, 0.0, 1000.0], 0x800),
         ] {
             slopes(card, steps);
@@ -73,19 +73,55 @@ fn it_is_the_logarithm_of_the_longer_step() {
 }
 
 #[test]
-fn perspective_adds_the_logarithm_of_w() {
+fn perspective_divides_the_step_by_w() {
     with_levels(TextureLod::empty(), |card| {
         slopes(card, [4.0, 0.0, 0.0, 0.0]);
+        // The step's numerator is 4·W, and its denominator W².
         for (w, expected) in [
             (0.125f32, 0x500),
             (-0.125, 0x500),
-            (1.0 / 3.0, 0x200 + 406),
-            (3.0, 0x200 - 406),
+            (1.0 / 3.0, 107 + 2 * 406),
+            (3.0, 917 - 2 * 406),
             (0.0, 0x800),
         ] {
             card.set(FLOAT + START_W, w.to_bits());
             assert_eq!(lod(card, TextureMode::PERSPECTIVE, levels(0, 8)), expected, "{w}");
             assert_eq!(lod(card, TextureMode::empty(), levels(0, 8)), 0x200);
+        }
+    });
+}
+
+/// A floor that recedes and leans, whose exact steps come from the quotient rule.
+#[test]
+fn it_follows_the_texels_that_a_pixel_crosses_wherever_the_texture_starts() {
+    let w = [0.125, 0.001, 0.01];
+    let (s, t) = ([3.0, 0.9, -0.4], [40.0, 0.1, -0.7]);
+    let at = |p: [f64; 3], x: u32, y: u32| p[0] + p[1] * f64::from(x) + p[2] * f64::from(y);
+    with_levels(TextureLod::empty(), |card| {
+        for (repeats, flip) in [(0.0, FbzMode::empty()), (4.0, FbzMode::FLIP_Y)] {
+            let t: [f64; 3] = std::array::from_fn(|i| t[i] + 256.0 * repeats * w[i]);
+            for (start, terms) in [(START_S, s), (START_T, t), (START_W, w)] {
+                for (register, term) in (start..).step_by(0x20).zip(terms) {
+                    card.set(FLOAT + register, (term as f32).to_bits());
+                }
+            }
+            let [whole, fraction] =
+                [plain_texture(FORMAT), show(Factor::LodOrTextureColor)].map(|mode| {
+                    card.texture(mode | TextureMode::PERSPECTIVE, levels(0, 8));
+                    card.mode(FbzMode::WRITE_AUX | FbzMode::AUX_IS_ALPHA | flip);
+                    card.rectangle(0..24, 0..24);
+                    let row = |y| if flip.is_empty() { y } else { 63 - y };
+                    (0..24 * 24).map(|i| card.aux(i % 24, row(i / 24))).collect::<Vec<_>>()
+                });
+            for (i, (whole, fraction)) in (0..).zip(whole.into_iter().zip(fraction)) {
+                let (x, y) = (i % 24, i / 24);
+                let step = |p: [f64; 3], way: usize| {
+                    (p[way] * at(w, x, y) - at(p, x, y) * w[way]) / at(w, x, y).powi(2)
+                };
+                let [across, down] = [1, 2].map(|way| step(s, way).hypot(step(t, way)));
+                let (lod, exact) = (256 * whole + fraction - 1, 256.0 * across.max(down).log2());
+                assert!((f64::from(lod) - exact).abs() < 4.0, "{lod} for {exact} at {x}, {y}");
+            }
         }
     });
 }
@@ -111,18 +147,17 @@ fn the_bias_comes_before_the_limits_and_the_maximum_wins() {
 }
 
 #[test]
-fn lod_dither_needs_colour_dither_and_goes_by_the_unflipped_y() {
+fn lod_dither_is_2_by_2_needs_no_colour_dither_and_goes_by_the_unflipped_y() {
     textured("", |card| {
         unit_slope(card);
         card.texture(show(Factor::LodOrTextureColor) | TextureMode::LOD_DITHER, levels(0, 8));
-        for (dither, scale) in [(FbzMode::DITHER | FbzMode::DITHER_2X2, 16), (FbzMode::empty(), 0)]
-        {
+        for dither in [FbzMode::DITHER, FbzMode::empty()] {
             card.mode(FbzMode::WRITE_AUX | FbzMode::AUX_IS_ALPHA | FbzMode::FLIP_Y | dither);
             card.rectangle(0..4, 0..4);
-            for (y, thresholds) in (0..).zip(DITHER) {
+            for (y, quarters) in (0..4).zip([[0, 2, 0, 2], [3, 1, 3, 1]].into_iter().cycle()) {
                 assert_eq!(
                     [0, 1, 2, 3].map(|x| card.aux(x, 63 - y)),
-                    thresholds.map(|t| shown(scale * t))
+                    quarters.map(|q| shown(64 * q))
                 );
             }
         }
@@ -130,17 +165,22 @@ fn lod_dither_needs_colour_dither_and_goes_by_the_unflipped_y() {
 }
 
 #[test]
-fn the_magnifying_filter_applies_at_the_minimum_and_the_other_above() {
+fn the_filter_is_chosen_by_the_minimum_before_the_lod_is_limited() {
     textured("", |card| {
         unit_slope(card);
         card.set(TEXTURE_BASE, 200);
-        for (filter, bias, expected) in [
-            (TextureMode::MAGNIFY_BILINEAR, 0, 50),
-            (TextureMode::MAGNIFY_BILINEAR, 1, 200),
-            (TextureMode::MINIFY_BILINEAR, 0, 200),
-            (TextureMode::MINIFY_BILINEAR, 1, 50),
-        ] {
-            assert_eq!(level(card, filter, levels(0, 8).with_bias(bias)), expected);
+        // With mipmaps, without, and with a minimum that lies above the maximum.
+        for (limits, least) in [(levels(0, 8), 0), (levels(0, 0), 0), (levels(3, 0), 12)] {
+            for (filter, above, expected) in [
+                (TextureMode::MAGNIFY_BILINEAR, -1, 50),
+                (TextureMode::MAGNIFY_BILINEAR, 0, 50),
+                (TextureMode::MAGNIFY_BILINEAR, 1, 200),
+                (TextureMode::MINIFY_BILINEAR, 0, 200),
+                (TextureMode::MINIFY_BILINEAR, 1, 50),
+            ] {
+                let lod = limits.with_bias(least + above);
+                assert_eq!(level(card, filter, lod), expected, "{filter:?}, {lod:?}");
+            }
         }
     });
 }

@@ -44,13 +44,23 @@ fn fixed_point_coordinates_have_18_fraction_bits() {
 #[test]
 fn perspective_divides_by_the_units_own_w() {
     with_map(TextureMode::PERSPECTIVE, |card| {
-        // The reciprocal of 3 is 10922/32768, so 300/3 falls just short of 100.
+        // The reciprocal of 3 is 21845/65536, so 300/3 falls just short of 100.
         for (w, s, expected) in
             [(0.25f32, 10.0, 40), (3.0, 300.0, 99), (-0.5, 10.0, 236), (1.0 / 4096.0, 0.03125, 128)]
         {
             card.set(FLOAT + START_W, w.to_bits());
             card.set(1 << 10 | START_W, 1 << 30);
             assert_eq!(place(card, s, s), [expected; 2], "{w}");
+        }
+    });
+}
+
+#[test]
+fn a_large_w_loses_no_precision() {
+    with_map(TextureMode::PERSPECTIVE, |card| {
+        for w in [1.999f32, 2.0, 3.0, 100.0, 1000.0, 30_000.0, -1000.0] {
+            card.set(FLOAT + START_W, w.to_bits());
+            assert_eq!(place(card, 250.5 * w, -3.5 * w), [250, 252], "{w}");
         }
     });
 }

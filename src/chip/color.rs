@@ -106,8 +106,7 @@ pub(crate) fn redither(word: u16, threshold: u8) -> u16 {
     field(word >> 11) << 11 | field(32 + (word >> 5 & 63)) << 5 | field(word & 31)
 }
 
-pub(crate) const DITHER_4X4: [[u8; 4]; 4] =
-    [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
+const DITHER_4X4: [[u8; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
 const DITHER_2X2: [[u8; 2]; 2] = [[2, 10], [14, 6]];
 
 #[inline]
@@ -117,4 +116,10 @@ pub(crate) const fn dither_threshold(mode: FbzMode, x: i32, row: i32) -> u8 {
     } else {
         DITHER_4X4[row as usize & 3][x as usize & 3]
     }
+}
+
+/// What LOD dither adds in column `x` of line `y`, with 8 fraction bits: 0 to 3 quarters.
+#[inline]
+pub(crate) const fn lod_dither(x: i32, y: i32) -> u8 {
+    64 * (DITHER_2X2[y as usize & 1][x as usize & 1] >> 2)
 }

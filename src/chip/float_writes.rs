@@ -48,7 +48,7 @@ pub(crate) struct FloatWrites {
 
 impl FloatWrites {
     /// The bits that [`take`](Self::take) needs to be as in [`FLOAT`], if the alternate map
-    /// applies to addresses that ask for it. The others choose the register or an alias.
+    /// is on and byte reversal is off. The others choose the register or an alias.
     pub const FIXED_BITS: u32 = !0x3F_C07C;
 
     /// Keeps a float for all chips, unless `address` is not one for that or has other bits of

@@ -6,6 +6,7 @@ mod counters;
 mod fbi;
 mod float_writes;
 mod frame;
+pub(crate) mod lod;
 mod parameters;
 pub(crate) mod reciprocal;
 mod texel;
@@ -81,6 +82,12 @@ impl Chip {
         }
     }
 
+    /// The number of the colour buffer that the LFB writes. Games name reserved targets too.
+    #[inline]
+    pub fn lfb_target(&self) -> u8 {
+        self.color_buffer(self.fbi.lfb_mode.write_target()).unwrap_or(self.front)
+    }
+
     /// The number of the aux buffer, which a third colour buffer displaces.
     #[inline]
     pub fn aux_buffer(&self) -> Option<u8> {
@@ -122,4 +129,21 @@ pub(crate) struct LfbPixel {
     pub y: i32,
     pub color: Color,
     pub depth: u16,
+}
+
+/// A byte written to the linear frame buffer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LfbByte {
+    pub is_high: bool,
+    pub value: u8,
+}
+
+impl LfbByte {
+    /// `word` with this byte in its place.
+    #[inline]
+    pub fn in_word(self, word: u16) -> u16 {
+        let mut bytes = word.to_le_bytes();
+        bytes[usize::from(self.is_high)] = self.value;
+        u16::from_le_bytes(bytes)
+    }
 }

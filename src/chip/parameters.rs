@@ -2,7 +2,6 @@
 
 use zerocopy::{FromBytes, IntoBytes};
 
-use super::reciprocal::reciprocal_and_log;
 use crate::regs::number::{fixed32, fixed64};
 use crate::regs::offset::*;
 use crate::regs::{RegisterAddress, sign_extend};
@@ -45,16 +44,6 @@ pub(crate) struct TextureParameters {
     pub s: Gradient<i64>,
     pub t: Gradient<i64>,
     pub w: Gradient<i64>,
-}
-
-impl TextureParameters {
-    /// The level of detail where W is 1, with 8 fraction bits.
-    #[inline(always)]
-    pub fn base_lod(&self) -> i32 {
-        let square = |slope: i64| (slope >> 14).wrapping_mul(slope >> 14);
-        let length = |axis: usize| square(self.s.0[axis]).wrapping_add(square(self.t.0[axis]));
-        (3072 - reciprocal_and_log(length(1).max(length(2)) >> 16).1) / 2
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]

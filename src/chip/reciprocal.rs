@@ -38,24 +38,51 @@ pub(crate) const fn interpolate(table: &[u32; 513], index: usize, fraction: u32)
     (table[index] * (256 - fraction) + table[index + 1] * fraction) >> 8
 }
 
-/// For `x` with 32 fraction bits: 1/x with 15 fraction bits, and −log₂|x| with 8.
-#[inline(always)]
-pub(crate) fn reciprocal_and_log(x: i64) -> (i64, i32) {
-    let magnitude = x.unsigned_abs();
-    let (n, k) = if (magnitude >> 32) as u16 != 0 {
-        ((magnitude >> 16) as u32, -16)
-    } else {
-        (magnitude as u32, 0)
-    };
-    if n == 0 {
-        return (if x < 0 { 0xFFFF_FFFF } else { 0x7FFF_FFFF }, 256_000);
+/// What the TMU makes of a value x with 32 fraction bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Reciprocal {
+    /// 2^`up` / x, with 15 fraction bits.
+    pub value: i64,
+    /// −log₂|x|, with 8 fraction bits.
+    pub log: i32,
+    /// 0 unless |x| is 2 or more, where 1/x would lose a bit for each doubling.
+    pub up: u32,
+}
+
+impl Reciprocal {
+    #[inline(always)]
+    pub fn of(x: i64) -> Self {
+        let magnitude = x.unsigned_abs();
+        let (n, k) = if (magnitude >> 32) as u16 != 0 {
+            ((magnitude >> 16) as u32, -16)
+        } else {
+            (magnitude as u32, 0)
+        };
+        if n == 0 {
+            return Self {
+                value: if x < 0 { 0xFFFF_FFFF } else { 0x7FFF_FFFF },
+                log: 256_000,
+                up: 0,
+            };
+        }
+        let (n, k) = (n << n.leading_zeros(), k + n.leading_zeros() as i32);
+        let (index, fraction) = (n as usize >> 22 & 511, n >> 14 & 255);
+        let q = i64::from(interpolate(&RECIPROCALS, index, fraction));
+        let l = interpolate(&LOGARITHMS, index, fraction) as i32;
+        let up = (-1 - k).max(0);
+        let value = if k >= 6 { q << (k - 6) } else { q >> (6 - k - up) };
+        Self {
+            value: if x < 0 { -value } else { value },
+            log: 256 * (k + 1) - ((l + 8192) >> 14),
+            up: up as u32,
+        }
     }
-    let (n, k) = (n << n.leading_zeros(), k + n.leading_zeros() as i32);
-    let (index, fraction) = (n as usize >> 22 & 511, n >> 14 & 255);
-    let q = i64::from(interpolate(&RECIPROCALS, index, fraction));
-    let l = interpolate(&LOGARITHMS, index, fraction) as i32;
-    let reciprocal = if k >= 6 { q << (k - 6) } else { q >> (6 - k) };
-    (if x < 0 { -reciprocal } else { reciprocal }, 256 * (k + 1) - ((l + 8192) >> 14))
+
+    /// `dividend`, with 32 fraction bits, over x. The result has 18.
+    #[inline]
+    pub fn times(self, dividend: i64) -> i32 {
+        (self.value.wrapping_mul(dividend >> self.up) >> 29) as i32
+    }
 }
 
 #[cfg(test)]
@@ -70,9 +97,13 @@ mod tests {
 
     #[test]
     fn known_values() {
-        assert_eq!(reciprocal_and_log(1 << 32), (32768, 0));
-        assert_eq!(reciprocal_and_log(0x5555_5555), (98304, 406));
-        assert_eq!(reciprocal_and_log(0x12_3456), (117_965_504, 3024));
-        assert_eq!(reciprocal_and_log(3 << 32), (10922, -406));
+        for (x, value, log, up) in [
+            (1 << 32, 32768, 0, 0),
+            (0x5555_5555, 98304, 406, 0),
+            (0x12_3456, 117_965_504, 3024, 0),
+            (3 << 32, 21845, -406, 1),
+        ] {
+            assert_eq!(Reciprocal::of(x), Reciprocal { value, log, up });
+        }
     }
 }

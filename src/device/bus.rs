@@ -1,7 +1,7 @@
 //! Accesses to the 16 MiB window: their widths, where they go, and when they stall.
 
 use super::Device;
-use super::fifo::{Halves, Write};
+use super::fifo::{Halves, Write, is_lfb};
 use crate::Width;
 use crate::regs::offset::{FBI_PIXELS_OUT, FBZ_COLOR_PATH};
 use crate::regs::{Address, RegisterAddress, Space};
@@ -13,12 +13,12 @@ impl Device {
         if width == Width::Word && address.is_multiple_of(4) {
             self.accept(Write { address, halves: Halves::all(), value })
         } else {
-            self.write_halves(address, width, value)
+            self.write_parts(address, width, value)
         }
     }
 
     #[inline(never)]
-    fn write_halves(&mut self, address: u32, width: Width, value: u32) -> u64 {
+    fn write_parts(&mut self, address: u32, width: Width, value: u32) -> u64 {
         match (width, address % 4) {
             (Width::Half, 0) => {
                 self.accept(Write { address, halves: Halves::LOW, value: value & 0xFFFF })
@@ -29,8 +29,11 @@ impl Device {
                 value: value << 16,
             }),
             (Width::Word, 2) => {
-                self.write_halves(address, Width::Half, value)
-                    + self.write_halves(address.wrapping_add(2), Width::Half, value >> 16)
+                self.write_parts(address, Width::Half, value)
+                    + self.write_parts(address.wrapping_add(2), Width::Half, value >> 16)
+            }
+            (Width::Byte, _) if is_lfb(address) => {
+                self.accept(Write { address, halves: Halves::empty(), value: value & 0xFF })
             }
             _ => 0,
         }
@@ -75,7 +78,8 @@ impl Device {
     #[inline(never)]
     pub fn read(&mut self, address: u32, width: Width) -> (u32, u64) {
         match (width, address % 4) {
-            (Width::Word, 0) | (Width::Half, 0 | 2) => {
+            (Width::Byte, _) if !is_lfb(address) => (0xFF, 0),
+            (Width::Word, 0) | (Width::Half, 0 | 2) | (Width::Byte, _) => {
                 let (word, stall) = self.read_word(address & !3);
                 (word >> (8 * (address % 4)) & width.mask(), stall)
             }

@@ -19,6 +19,8 @@ bitflags::bitflags! {
 }
 
 /// A write to one word of the window. A half that was not supplied is zero.
+///
+/// With neither half, it is a write of one byte of the linear frame buffer, at its own address.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Write {
     pub address: u32,
@@ -39,10 +41,20 @@ impl Write {
         matches!(self.register(), Some(FBI_INIT4..=MAX_RGB_DELTA))
     }
 
+    /// Whether the bus can have put it into the FIFO.
+    pub fn can_wait(self) -> bool {
+        if self.halves.is_empty() { is_lfb(self.address) } else { !self.bypasses_fifo() }
+    }
+
     #[inline]
     fn is_swap(self) -> bool {
         self.register() == Some(SWAPBUFFER_CMD)
     }
+}
+
+#[inline]
+pub(super) fn is_lfb(address: u32) -> bool {
+    Address::from(address).space() == Space::Lfb
 }
 
 #[derive(Default)]

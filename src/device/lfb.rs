@@ -3,8 +3,11 @@
 use super::fifo::Halves;
 use super::{Command, Device};
 use crate::chip::color::{dither_threshold, redither};
-use crate::chip::{Color, LfbPixel, Place};
+use crate::chip::{Color, LfbByte, LfbPixel, Place};
 use crate::regs::{Buffer, ChannelOrder, FbzMode, LfbAddress16, LfbAddress32, LfbFormat, LfbMode};
+
+const UNUSUAL: LfbMode =
+    LfbMode::PIPELINE.union(LfbMode::WRITE_REVERSE_BYTES).union(LfbMode::WRITE_SWAP_HALVES);
 
 /// What a write carries for one pixel. What it lacks has its register's value.
 #[derive(Clone, Copy)]
@@ -20,8 +23,9 @@ impl Device {
     #[inline(always)]
     pub(super) fn write_lfb(&mut self, address: u32, halves: Halves, value: u32) {
         let mode = self.chip.fbi.lfb_mode;
-        let unusual = LfbMode::PIPELINE | LfbMode::WRITE_REVERSE_BYTES | LfbMode::WRITE_SWAP_HALVES;
-        if !mode.intersects(unusual)
+        if halves.is_empty() {
+            self.write_byte(address, value as u8);
+        } else if !mode.intersects(UNUSUAL)
             && mode.format() == LfbFormat::Rgb565
             && self.observer.is_none()
         {
@@ -31,11 +35,32 @@ impl Device {
         }
     }
 
+    /// The specification forbids these, but a game needs them. Only plain RGB565 takes them.
+    #[inline(never)]
+    fn write_byte(&mut self, address: u32, value: u8) {
+        let (chip, mode) = (&self.chip, self.chip.fbi.lfb_mode);
+        if mode.intersects(UNUSUAL)
+            || mode.format() != LfbFormat::Rgb565
+            || mode.channel_order() != ChannelOrder::Argb
+        {
+            return;
+        }
+        let word = LfbAddress16::from(address);
+        let place = Place {
+            buffer: chip.lfb_target(),
+            x: (2 * word.pair() + address / 2 % 2) as i32,
+            row: chip.row(word.y() as i32, mode.contains(LfbMode::FLIP_Y)),
+        };
+        let byte = LfbByte { is_high: address % 2 == 1, value };
+        self.announce(|| Command::DirectByte { place, byte });
+        self.renderer.store_byte(self.chip.layout(), place, byte);
+    }
+
     /// A short way for what pictures and menus are made of: direct RGB565 pixels.
     #[inline(never)]
     fn write_rgb565(&mut self, address: LfbAddress16, halves: Halves, value: u32) {
         let (chip, fbi) = (&self.chip, &self.chip.fbi);
-        let Some(buffer) = chip.color_buffer(fbi.lfb_mode.write_target()) else { return };
+        let buffer = chip.lfb_target();
         let row = chip.row(address.y() as i32, fbi.lfb_mode.contains(LfbMode::FLIP_Y));
         let x = 2 * address.pair() as i32 + i32::from(halves == Halves::HIGH);
         let stored = |x: i32, mut word: u16| {
@@ -63,7 +88,7 @@ impl Device {
         use LfbFormat::*;
         let (fbi, mode) = (&self.chip.fbi, self.chip.fbi.lfb_mode);
         let (format, order) = (mode.format(), mode.channel_order());
-        let Some(buffer) = self.chip.color_buffer(mode.write_target()) else { return };
+        let buffer = self.chip.lfb_target();
 
         let reverses = mode.contains(LfbMode::WRITE_REVERSE_BYTES);
         let swaps =

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use super::Device;
-use crate::chip::{Chip, LfbPixel, Place};
+use crate::chip::{Chip, LfbByte, LfbPixel, Place};
 use crate::render::Renderer;
 
 /// A command, with what it needs besides the chip's registers.
@@ -13,6 +13,7 @@ pub(crate) enum Command {
     FastFill,
     PipelinedPixel { buffer: u8, pixel: LfbPixel },
     DirectPixel { place: Place, rgb: Option<[u8; 3]>, aux: Option<u16> },
+    DirectByte { place: Place, byte: LfbByte },
     Download { bytes: usize },
 }
 

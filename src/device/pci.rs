@@ -26,8 +26,8 @@ impl Device {
             COMMAND => self.pci.command.into(),
             // Prefetchable memory.
             BASE_ADDRESS => u32::from(self.pci.base) << 24 | 8,
-            // Pin 1, which is never raised.
-            INTERRUPT => 0x100 | u32::from(self.pci.interrupt_line),
+            // The pin is 0: the card asks for no interrupt.
+            INTERRUPT => self.pci.interrupt_line.into(),
             INIT_ENABLE => self.pci.init_enable.bits(),
             STATUS => self.status().bits(),
             _ => 0,

@@ -17,21 +17,24 @@ impl Device {
     /// The address bits that [`FloatWrites::take`] must find as they are in a plain float's address.
     #[inline(always)]
     pub fn float_address_bits(&self) -> u32 {
-        let remaps = self.chip.init3.contains(FbiInit3::ALTERNATE_MAP)
-            & !self.init0.contains(FbiInit0::REVERSE_BYTES);
-        FloatWrites::FIXED_BITS | if remaps { 0 } else { RegisterAddress::REMAP.bits() }
+        let mut fixed = RegisterAddress::from(FloatWrites::FIXED_BITS);
+        fixed.set(RegisterAddress::REVERSE, self.init0.contains(FbiInit0::REVERSE_BYTES));
+        fixed.set(RegisterAddress::REMAP, !self.chip.init3.contains(FbiInit3::ALTERNATE_MAP));
+        fixed.bits()
     }
 
     #[inline(always)]
     fn write_other_register(&mut self, address: RegisterAddress, mut value: u32) {
         let mut offset = address.offset();
-        if address.contains(RegisterAddress::REMAP) {
-            if self.init0.contains(FbiInit0::REVERSE_BYTES) {
-                value = value.swap_bytes();
-            }
-            if self.chip.init3.contains(FbiInit3::ALTERNATE_MAP) {
-                offset = from_alternate_map(offset);
-            }
+        if address.contains(RegisterAddress::REVERSE)
+            && self.init0.contains(FbiInit0::REVERSE_BYTES)
+        {
+            value = value.swap_bytes();
+        }
+        if address.contains(RegisterAddress::REMAP)
+            && self.chip.init3.contains(FbiInit3::ALTERNATE_MAP)
+        {
+            offset = from_alternate_map(offset);
         }
         if matches!(offset, TRIANGLE_CMD | FTRIANGLE_CMD) {
             dispatch!(self.set, simd => stage!(simd, self.triangle()));

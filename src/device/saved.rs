@@ -1,5 +1,8 @@
 //! The body of a saved state. One walk over the device both saves and loads, so the two cannot
-//! disagree. Its order is the format that `docs/formats.md` gives: changing it takes a new version.
+//! disagree. Its order is the format that `docs/formats.md` gives.
+//!
+//! To add a field, raise [`state::VERSION`] and walk the field only if [`Walk::has`] that version.
+//! An older state then leaves it as at power-on.
 
 use std::io::Read;
 
@@ -12,7 +15,12 @@ use crate::regs::{SwapCommand, WINDOW_SIZE};
 use crate::video::Video;
 use crate::{Options, StateError, state};
 
-enum Walk<'a> {
+struct Walk<'a> {
+    version: u32,
+    body: Body<'a>,
+}
+
+enum Body<'a> {
     Save(&'a mut Vec<u8>),
     /// What is left to load, or `None` once it has run out.
     Load(Option<&'a [u8]>),
@@ -37,10 +45,15 @@ macro_rules! walk_registers {
 }
 
 impl Walk<'_> {
+    /// Whether the state has what `version` of the format added.
+    fn has(&self, version: u32) -> bool {
+        self.version >= version
+    }
+
     fn bytes(&mut self, bytes: &mut [u8]) {
-        match self {
-            Self::Save(body) => body.extend_from_slice(bytes),
-            Self::Load(rest) => {
+        match &mut self.body {
+            Body::Save(body) => body.extend_from_slice(bytes),
+            Body::Load(rest) => {
                 *rest = rest.and_then(|mut rest| rest.read_exact(bytes).ok().map(|()| rest))
             }
         }
@@ -121,21 +134,43 @@ impl Saved for Video {
     }
 }
 
+impl Fifo {
+    fn walk(&mut self, walk: &mut Walk<'_>) -> Result<(), StateError> {
+        let mut writes: Vec<_> = std::mem::take(self).writes().collect();
+        let mut count = writes.len() as u32;
+        count.walk(walk);
+        require(count as usize <= MOST_ENTRIES, "its FIFO is too long")?;
+        writes.resize(count as usize, Write::default());
+        for Write { address, halves, mut value } in writes {
+            let mut place = u32::from(halves.bits()) << 24 | (address % WINDOW_SIZE);
+            walk!(walk: place, value);
+            let halves = Halves::from_bits_truncate((place >> 24) as u8);
+            let write = Write { address: place % WINDOW_SIZE, halves, value };
+            let is_possible = write.can_wait() && (walk.has(2) || !halves.is_empty());
+            require(is_possible, "its FIFO holds an impossible write")?;
+            self.push(write);
+        }
+        Ok(())
+    }
+}
+
 impl Device {
     pub fn save(&mut self) -> Vec<u8> {
         self.apply_float_writes();
         let mut body = Vec::new();
-        self.walk(&mut Walk::Save(&mut body)).expect("only a loaded FIFO can be too long");
+        let mut walk = Walk { version: state::VERSION, body: Body::Save(&mut body) };
+        self.walk(&mut walk).expect("only a loaded FIFO can be impossible");
         state::pack(self.board, &body)
     }
 
     /// The device that `state` describes. Its FIFO may hold writes that no swap blocks.
     pub fn load(state: &[u8], options: &Options) -> Result<Self, StateError> {
-        let (board, body) = state::unpack(state)?;
-        let mut device = Self::new(board, options);
-        let mut walk = Walk::Load(Some(&body));
+        let packed = state::check(state)?;
+        let body = packed.unpack()?;
+        let mut device = Self::new(packed.board, options);
+        let mut walk = Walk { version: packed.version, body: Body::Load(Some(&body)) };
         device.walk(&mut walk)?;
-        require(matches!(walk, Walk::Load(Some([]))), "its length does not fit its board")?;
+        require(matches!(walk.body, Body::Load(Some([]))), "its length does not fit its board")?;
 
         let buffers = [device.chip.front, device.chip.back, device.swaps.displayed];
         let color_buffers = if device.chip.triple_buffered() { 3 } else { 2 };
@@ -152,8 +187,6 @@ impl Device {
             device.video.beam.runs() || !device.swaps.any_waits(),
             "a swap waits for a stopped beam",
         )?;
-        let is_possible = |write: Write| !write.halves.is_empty() && !write.bypasses_fifo();
-        require(device.fifo.writes().all(is_possible), "its FIFO holds an impossible write")?;
         Ok(device)
     }
 
@@ -167,18 +200,7 @@ impl Device {
         walk!(walk: self.video.beam.phase);
         walk!(walk: chip.front, chip.back, swaps.displayed, swaps.retraces, swaps.shown, swaps.unshown, swaps.blocking);
 
-        let mut writes: Vec<_> = self.fifo.writes().collect();
-        let mut count = writes.len() as u32;
-        count.walk(walk);
-        require(count as usize <= MOST_ENTRIES, "its FIFO is too long")?;
-        writes.resize(count as usize, Write::default());
-        self.fifo = Fifo::default();
-        for Write { address, halves, mut value } in writes {
-            let mut place = u32::from(halves.bits()) << 24 | (address % WINDOW_SIZE);
-            walk!(walk: place, value);
-            let halves = Halves::from_bits_truncate((place >> 24) as u8);
-            self.fifo.push(Write { address: place % WINDOW_SIZE, halves, value });
-        }
+        self.fifo.walk(walk)?;
 
         let mut counters = self.renderer.counters().registers();
         walk!(walk: counters, chip.parameters, chip.fbi, chip.report_tmus);

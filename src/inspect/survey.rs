@@ -8,7 +8,7 @@ use crate::chip::{Chip, Tmu};
 use crate::device::{Command, Observer, Ram};
 use crate::reference::coverage;
 use crate::reference::texture::texel;
-use crate::regs::{FbzMode, FogMode, TexelFormat};
+use crate::regs::{FogMode, TexelFormat};
 
 /// Counts a replay's work.
 pub struct Survey(Replay);
@@ -23,7 +23,7 @@ pub struct Work {
     pub triangle_pixels: u64,
     /// The pixels of fast fills.
     pub fill_pixels: u64,
-    /// Pixels written to the linear frame buffer, clipped or not.
+    /// Pixels written to the linear frame buffer, clipped or not. A byte counts as one.
     pub lfb_pixels: u64,
     /// Bytes downloaded to texture memory.
     pub download_bytes: u64,
@@ -133,9 +133,7 @@ impl Survey {
 impl Observer for Tally {
     fn observe(&mut self, chip: &Chip, command: Command, _: Ram<'_>) {
         let (fbi, work) = (&chip.fbi, &mut self.work);
-        let clipped = |(y, span)| {
-            coverage::clip(fbi, chip.row(y, fbi.mode.contains(FbzMode::FLIP_Y)), span).len() as u64
-        };
+        let clipped = |(y, span)| coverage::clip(fbi, y, span).len() as u64;
         let mut pixels = 0;
         match command {
             Command::Triangle { .. } => {
@@ -147,7 +145,7 @@ impl Observer for Tally {
                 pixels = clipped((pixel.y, pixel.x..pixel.x + 1));
                 work.lfb_pixels += 1;
             }
-            Command::DirectPixel { .. } => work.lfb_pixels += 1,
+            Command::DirectPixel { .. } | Command::DirectByte { .. } => work.lfb_pixels += 1,
             Command::FastFill => {
                 work.fill_pixels +=
                     (fbi.clip_columns.range().len() * fbi.clip_rows.range().len()) as u64

@@ -61,7 +61,7 @@ impl Watcher {
         let aux = chip.aux_buffer().filter(|_| fbi.mode.contains(FbzMode::WRITE_AUX));
         let row = |y| chip.row(y, fbi.mode.contains(FbzMode::FLIP_Y));
         let pipelined = |buffer, (y, span): (i32, Range<i32>)| {
-            let kept = coverage::clip(fbi, row(y), span.clone());
+            let kept = coverage::clip(fbi, y, span.clone());
             self.hits(chip, [Some(buffer), aux], row(y), span).map(|x| kept.contains(&x)).max()
         };
         match command {
@@ -80,6 +80,9 @@ impl Watcher {
                 .hits(chip, [Some(buffer), chip.aux_buffer()], row, x..x + 1)
                 .next()
                 .map(|_| true),
+            Command::DirectByte { place, .. } => {
+                self.watches(Some(chip.layout().word(place))).then_some(true)
+            }
             Command::Download { .. } => None,
         }
     }
@@ -119,6 +122,7 @@ impl Observer for Watcher {
                 rgb.map(|rgb| (place, Color::from_rgb(rgb, 255))),
                 chip.aux_buffer().map(|buffer| Place { buffer, ..place }).zip(aux),
             ),
+            Command::DirectByte { place, byte } => painter.put_byte(place, byte),
             Command::Download { .. } => {}
         }
     }

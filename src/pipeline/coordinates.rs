@@ -6,13 +6,14 @@ use super::depth::wraps;
 use super::draw::BoundTexture;
 use super::gradient::offsets64;
 use super::list::{BIAS, CAPACITY, List};
-use super::perspective::{LOG_OF_ONE, Range, Reciprocals};
+use super::lod::Lengths;
+use super::perspective::{Range, Reciprocals};
 use super::plane::{Plane, Planes, Values};
 use super::sample::Footprints;
 use super::{Draw, pattern};
 use crate::chip::Gradient;
-use crate::chip::color::DITHER_4X4;
-use crate::regs::{FbzMode, TextureMode};
+use crate::chip::color::lod_dither;
+use crate::regs::TextureMode;
 use crate::simd::{Gather, Lanes, Simd, TileSimd, Vector, each, per_tile, stage};
 
 /// W's place after S and T.
@@ -23,8 +24,6 @@ const W: usize = 2;
 struct Gradients {
     /// What each adds from a tile's first pixel to each of its pixels.
     offsets: [[Lanes; 4]; 3],
-    /// The LOD where W is 1, with the bias and with what [`Reciprocals::log`] is taken from.
-    lod: u16,
     /// The three side by side: in a tile whose `dx` and `dy` are 0, per pixel and per line.
     terms: [Lanes; 3],
 }
@@ -40,6 +39,7 @@ struct Iterators {
 pub(super) struct Workspace {
     iterators: Iterators,
     reciprocals: Reciprocals,
+    lengths: Lengths,
     offsets: [Values; 2],
     fractions: [Values; 2],
 }
@@ -58,10 +58,10 @@ impl Workspace {
     ) -> Footprints<'a> {
         let texture = draw.texture(unit);
         let mode = texture.state.mode;
-        let (iterators, state) = (&mut self.iterators, texture.state);
-        stage!(simd, iterators.set_up(simd.tile(), draw, list, unit));
-
         let perspective = mode.contains(TextureMode::PERSPECTIVE);
+        let shifts = if perspective { headroom(mode, 29) } else { headroom(mode, 14) };
+        self.iterators.set_up(simd, draw, list, unit, shifts);
+
         let same_w = |&index: &u16| {
             draw.texture_parameters(index, 0).w == draw.texture_parameters(index, 1).w
         };
@@ -83,27 +83,36 @@ impl Workspace {
             );
         }
 
-        let lod = Plane::lod(unit);
         let usual = perspective && self.reciprocals.range != Range::Any;
-        match (usual, state.lod_varies()) {
-            (true, true) => stage!(
-                simd,
-                self.address::<S, true, true>(simd, draw, &texture, list, (planes, lod))
-            ),
-            (true, false) => stage!(
-                simd,
-                self.address::<S, true, false>(simd, draw, &texture, list, (planes, lod))
-            ),
-            (false, _) => stage!(
-                simd,
-                self.address::<S, false, true>(simd, draw, &texture, list, (planes, lod))
-            ),
+        if perspective && !usual {
+            // Scaling S and T down brings in the bits that the headroom would lose.
+            self.iterators.set_up(simd, draw, list, unit, [0; 2]);
+        }
+        let (needs_lod, lengths) = (texture.state.needs_lod(), &mut self.lengths);
+        if needs_lod {
+            stage!(simd, lengths.measure(simd.tile(), draw, list, unit));
+        }
+
+        let to = (planes, Plane::lod(unit));
+        match (usual, needs_lod) {
+            (true, true) => {
+                stage!(simd, self.address::<S, true, true>(simd, draw, &texture, list, to))
+            }
+            (true, false) => {
+                stage!(simd, self.address::<S, true, false>(simd, draw, &texture, list, to))
+            }
+            (false, true) => {
+                stage!(simd, self.address::<S, false, true>(simd, draw, &texture, list, to))
+            }
+            (false, false) => {
+                stage!(simd, self.address::<S, false, false>(simd, draw, &texture, list, to))
+            }
         }
     }
 
-    /// `USUAL` means perspective with W in its usual range. `VARIES` allows a LOD for each pixel.
+    /// `USUAL` means perspective with W in its usual range. `LOD` finds one for each pixel.
     #[inline(always)]
-    fn address<'a, S: Simd, const USUAL: bool, const VARIES: bool>(
+    fn address<'a, S: Simd, const USUAL: bool, const LOD: bool>(
         &'a mut self,
         simd: S,
         draw: &Draw<'_>,
@@ -111,7 +120,7 @@ impl Workspace {
         list: &List,
         (planes, lod_plane): (&mut Planes, Plane),
     ) -> Footprints<'a> {
-        let Self { iterators, reciprocals, offsets: [first, second], fractions } = self;
+        let Self { iterators, reciprocals, lengths, offsets: [first, second], fractions } = self;
         let (one, mode, atlas) = (simd.tile(), texture.state.mode, texture.image.layout.atlas);
         let perspective = mode.contains(TextureMode::PERSPECTIVE);
         let clamps = [mode.contains(TextureMode::CLAMP_S), mode.contains(TextureMode::CLAMP_T)];
@@ -120,13 +129,12 @@ impl Workspace {
         let [minified, magnified] = each!(flag in [TextureMode::MINIFY_BILINEAR, TextureMode::MAGNIFY_BILINEAR] => {
             simd.splat16(if mode.contains(flag) { 15 } else { 0 })
         });
-        let mut dither = one.splat16(0);
-        if mode.contains(TextureMode::LOD_DITHER) && draw.state.fbi.mode.contains(FbzMode::DITHER) {
-            dither = pattern(one, |x, row| {
-                16 * u16::from(DITHER_4X4[draw.state.line_in_tile(row) as usize][x as usize])
-            });
+        let mut bias = one.splat16(texture.state.lod_bias as u16);
+        if LOD && mode.contains(TextureMode::LOD_DITHER) {
+            bias = bias
+                .add16(pattern(one, |x, row| lod_dither(x, draw.state.line_in_tile(row)).into()));
         }
-        let (dither, zero) = (simd.join(dither, dither), simd.splat16(0));
+        let (bias, zero) = (simd.join(bias, bias), simd.splat16(0));
         let strides = simd.splat32(1 | (atlas.pitch as u32) << 16);
 
         let padded = list.len().next_multiple_of(S::TILES);
@@ -138,20 +146,18 @@ impl Workspace {
             storage,
             #[inline(always)]
             |tile| {
-                let mut lod = greatest;
-                if VARIES {
-                    lod = per_tile!(simd, i from tile => one.splat16(iterators.triangles[list.tiles[i].slot()].lod)).add16(dither);
-                    lod = lod.sub16(if USUAL || perspective {
-                        reciprocals.log.get(simd, tile)
-                    } else {
-                        simd.splat16(LOG_OF_ONE as u16)
-                    });
+                // Point sampling is filtering with no fraction and no half-texel offset.
+                let (mut lod, mut fraction_bits) = (greatest, magnified);
+                if LOD {
+                    lod = lengths.lod(simd, tile).add16(bias);
+                    if USUAL || perspective {
+                        lod = lod.add_sat_i16(reciprocals.lod.get(simd, tile));
+                    }
+                    fraction_bits = lod.gt_i16(least).select(minified, magnified);
                     lod = lod.max_i16(least).min_i16(greatest);
                 }
                 planes.set(simd, lod_plane, tile, lod);
                 let entry = lod.shr_u16(8).sub16(lod.eq16(greatest));
-                // Point sampling is filtering with no fraction and no half-texel offset.
-                let fraction_bits = lod.eq16(least).select(magnified, minified);
                 let half_texel = fraction_bits.and(simd.splat16(8));
                 let level = simd.look_up_16(&atlas.level, entry).zip16(zero);
 
@@ -182,16 +188,43 @@ impl Workspace {
     }
 }
 
+/// By how much to shift S and T up, or their products with 1/W, which have `spare_bits` below a
+/// coordinate's. That leaves the coordinate in the high half: whole if it clamps, and without the
+/// top bits, so that it fits a 16-bit lane, if it wraps.
+#[inline(always)]
+fn headroom(mode: TextureMode, spare_bits: u32) -> [u32; 2] {
+    each!(clamp in [TextureMode::CLAMP_S, TextureMode::CLAMP_T] => {
+        32 - spare_bits + if mode.contains(clamp) { 0 } else { 3 }
+    })
+}
+
 impl Iterators {
+    /// S and T are shifted up by `shifts`.
     #[inline(always)]
-    fn set_up<S: TileSimd>(&mut self, simd: S, draw: &Draw<'_>, list: &List, unit: usize) {
-        let (texture, line_step) = (&draw.state.textures[unit], draw.state.line_step());
-        // Shifting S and T up leaves the coordinate in the high half of the result: whole if it
-        // clamps, and without the top bits, so that it fits a 16-bit lane, if it wraps.
-        let shift = if texture.mode.contains(TextureMode::PERSPECTIVE) { 3 } else { 18 };
-        let shifts = each!(clamp in [TextureMode::CLAMP_S, TextureMode::CLAMP_T] => {
-            if texture.mode.contains(clamp) { shift } else { shift + 3 }
+    fn set_up<S: Simd>(
+        &mut self,
+        simd: S,
+        draw: &Draw<'_>,
+        list: &List,
+        unit: usize,
+        shifts: [u32; 2],
+    ) {
+        stage!(simd, {
+            self.set_up_triangles(simd.tile(), draw, list, unit, shifts);
+            self.set_up_tiles(simd.tile(), list);
         });
+    }
+
+    #[inline(always)]
+    fn set_up_triangles<T: TileSimd>(
+        &mut self,
+        simd: T,
+        draw: &Draw<'_>,
+        list: &List,
+        unit: usize,
+        shifts: [u32; 2],
+    ) {
+        let line_step = draw.state.line_step();
         for (slot, &index) in self.triangles.iter_mut().zip(list.triangles()) {
             let parameters = draw.texture_parameters(index, unit);
             let [s, t] = each!(axis in 0..2 => Gradient(each!(i in 0..3 => [&parameters.s, &parameters.t][axis].0[i] << shifts[axis])));
@@ -202,14 +235,11 @@ impl Iterators {
             }
             let [s, t, w] = each!(i in 0..3 => [all[i].at(-BIAS, -BIAS), all[i].0[1], all[i].0[2]]);
             slot.terms = each!(i in 0..3 => Lanes::from_64([s[i], t[i], w[i], 0]));
-            if texture.lod_varies() {
-                // Only a triangle with no slope is lower, and for any W but 0 it stays below level 0.
-                slot.lod = (parameters.base_lod().max(-16_000)
-                    + i32::from(texture.lod_bias)
-                    + LOG_OF_ONE) as u16;
-            }
         }
+    }
 
+    #[inline(always)]
+    fn set_up_tiles<T: TileSimd>(&mut self, simd: T, list: &List) {
         let high_half = simd.splat64(!0 << 32);
         for (entry, tile) in list.tiles[..=list.len()].iter().enumerate() {
             let terms = &self.triangles[tile.slot()].terms;
@@ -239,7 +269,7 @@ impl Iterators {
         })
     }
 
-    /// The high halves of S and of T times the low half of 1/W, in 32-bit lanes.
+    /// The high halves of S and of T times 1/W, in 32-bit lanes.
     #[inline(always)]
     fn project<S: Simd>(
         &self,
@@ -250,12 +280,7 @@ impl Iterators {
     ) -> [[S::V; 2]; 2] {
         each!(axis in 0..2 => {
             let values = self.values(simd, list, tile, axis, 0);
-            each!(i in 0..2 => {
-                let (first, second, reciprocal) = (values[2 * i], values[2 * i + 1], reciprocals.low[i].get(simd, tile));
-                let wide = reciprocal.zip32(reciprocal);
-                let carries = first.mul_low_halves(wide[0]).high_halves(second.mul_low_halves(wide[1]));
-                carries.add32(first.high_halves(second).mul32(reciprocal))
-            })
+            each!(i in 0..2 => high_product([values[2 * i], values[2 * i + 1]], reciprocals.low[i].get(simd, tile)))
         })
     }
 
@@ -271,10 +296,13 @@ impl Iterators {
     ) -> [[S::V; 2]; 2] {
         let values = each!(axis in 0..2 => self.values(simd, list, tile, axis, 0));
         let coordinates = if mode.contains(TextureMode::PERSPECTIVE) {
-            let from_low = self.project(simd, list, tile, reciprocals);
+            let shifts = headroom(mode, 29);
             each!(axis in 0..2 => each!(i in 0..2 => {
-                let low_halves = values[axis][2 * i].low_halves(values[axis][2 * i + 1]);
-                from_low[axis][i].add32(low_halves.mul32(reciprocals.high[i].get(simd, tile)))
+                let [low, high, up] = each!(part in [&reciprocals.low, &reciprocals.high, &reciprocals.up] => part[i].get(simd, tile));
+                let dividend = shift_down(simd, [values[axis][2 * i], values[axis][2 * i + 1]], up);
+                let product_low = dividend[0].mul32(low);
+                let product_high = high_product(dividend[0].zip32(dividend[1]), low).add32(dividend[0].mul32(high));
+                product_high.shl_each32(simd.splat32(shifts[axis])).or(product_low.shr_u32(32 - shifts[axis]))
             }))
         } else {
             each!(axis in 0..2 => each!(i in 0..2 => values[axis][2 * i].high_halves(values[axis][2 * i + 1])))
@@ -285,4 +313,22 @@ impl Iterators {
         let w = self.values(simd, list, tile, W, 0);
         each!(axis in 0..2 => each!(i in 0..2 => coordinates[axis][i].without(w[2 * i].high_halves(w[2 * i + 1]).shr_i32(31))))
     }
+}
+
+/// The high halves of 64-bit lanes times unsigned 32-bit ones.
+#[inline(always)]
+fn high_product<V: Vector>([first, second]: [V; 2], factor: V) -> V {
+    let wide = factor.zip32(factor);
+    let carries = first.mul_low_halves(wide[0]).high_halves(second.mul_low_halves(wide[1]));
+    carries.add32(first.high_halves(second).mul32(factor))
+}
+
+/// The low and the high halves of signed 64-bit lanes, shifted down by less than 32 `bits`.
+#[inline(always)]
+fn shift_down<S: Simd>(simd: S, [first, second]: [S::V; 2], bits: S::V) -> [S::V; 2] {
+    let (low, high) = (first.low_halves(second), first.high_halves(second));
+    [
+        low.shr_each_u32(bits).or(high.shl_each32(simd.splat32(32).sub32(bits))),
+        high.shr_each_i32(bits),
+    ]
 }

@@ -37,9 +37,12 @@ pub(crate) struct Texture {
 }
 
 impl Texture {
+    /// Whether a pixel's LOD has a choice to make, of level or of filter.
     #[inline(always)]
-    pub(super) fn lod_varies(&self) -> bool {
+    pub(super) fn needs_lod(&self) -> bool {
         self.lod_limits[0] < self.lod_limits[1]
+            || self.mode.contains(TextureMode::MINIFY_BILINEAR)
+                != self.mode.contains(TextureMode::MAGNIFY_BILINEAR)
     }
 }
 

@@ -40,10 +40,16 @@ impl Tile {
         Self(self.0 << 16 >> 16)
     }
 
+    /// `dx` in the low half of every 32-bit lane, and `dy` in the high half.
+    #[inline(always)]
+    pub fn both_distances<T: TileSimd>(&self, simd: T) -> T::V {
+        simd.splat32(self.0 as u32)
+    }
+
     /// `dx` and `dy`, each in every 32-bit lane.
     #[inline(always)]
     pub fn distances<T: TileSimd>(&self, simd: T) -> [T::V; 2] {
-        let both = simd.splat32(self.0 as u32);
+        let both = self.both_distances(simd);
         [both.and(simd.splat32(0xFFFF)), both.shr_u32(16)]
     }
 

@@ -18,6 +18,7 @@ mod gradient;
 mod image;
 mod lfb;
 mod list;
+mod lod;
 mod output;
 mod perspective;
 mod plane;

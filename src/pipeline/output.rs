@@ -49,11 +49,9 @@ fn write<S: Simd, const BLENDS: bool>(
     let (mode, alpha_mode) = (draw.state.fbi.mode, draw.state.fbi.alpha_mode);
     let dithers = mode.contains(FbzMode::DITHER);
     let threshold = simd.get(&THRESHOLDS[usize::from(mode.contains(FbzMode::DITHER_2X2))]);
-    let rest = if dithers && mode.contains(FbzMode::DITHER_SUBTRACT) {
-        simd.splat16(15).sub16(threshold)
-    } else {
-        simd.splat16(0)
-    };
+    let undithers = dithers && mode.contains(FbzMode::DITHER_SUBTRACT);
+    let rest = if undithers { simd.splat16(15).sub16(threshold) } else { simd.splat16(0) };
+    let widens = simd.splat16(if undithers { 0 } else { 0xFFFF });
     let (rest5, rest6) = (rest.shr_u16(1), rest.shr_u16(2));
     let factors = [alpha_mode.source_color(), alpha_mode.destination_color()];
     let (color_start, aux_start) =
@@ -65,11 +63,15 @@ fn write<S: Simd, const BLENDS: bool>(
         let stored = simd.get(&tiles[place]);
         let mut color = each!(i in 0..3 => planes.get(simd, inputs.color[i], entry));
         if BLENDS {
-            let old = [
-                stored.shr_u16(8).and(simd.splat16(0xF8)).add16(rest5),
-                stored.shr_u16(3).and(simd.splat16(0xFC)).add16(rest6),
-                stored.shl16(3).and(simd.splat16(0xF8)).add16(rest5),
+            let fields = [
+                (stored.shr_u16(8).and(simd.splat16(0xF8)), 5, rest5),
+                (stored.shr_u16(3).and(simd.splat16(0xFC)), 6, rest6),
+                (stored.shl16(3).and(simd.splat16(0xF8)), 5, rest5),
             ];
+            let old = each!(i in 0..3 => {
+                let (field, width, rest) = fields[i];
+                field.or(rest).or(field.shr_u16(width).and(widens))
+            });
             let alpha = planes.get(simd, inputs.alpha, entry);
             let mut old_alpha = simd.splat16(255);
             if inputs.stored_alpha {

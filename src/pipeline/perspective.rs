@@ -6,11 +6,13 @@ use super::depth::{NORMALISER, W_BITS, normalise};
 use super::list::{CAPACITY, List, vectors};
 use super::plane::Values;
 use crate::chip::Gradient;
-use crate::chip::reciprocal::{LOGARITHMS, RECIPROCALS, interpolate, reciprocal_and_log};
+use crate::chip::reciprocal::{LOGARITHMS, RECIPROCALS, Reciprocal, interpolate};
 use crate::simd::{Gather, Simd, Vector, each, stage};
 
-/// [`Reciprocals::log`] is this less the chip's logarithm.
-pub(super) const LOG_OF_ONE: i32 = 256 * (12 + 32);
+/// The exponent field of a [normalised](normalise) W from 1 up to 2.
+const EXPONENT_OF_ONE: u32 = 12 + 32;
+/// What the table gives for W = 1. The chip's logarithm is this less the table's.
+const LOG_OF_ONE: u32 = EXPONENT_OF_ONE << 8;
 
 /// Two words for each of the 512 segments, so that one load serves a pixel.
 ///
@@ -47,8 +49,8 @@ static SEGMENTS: [u32; 1022 + Gather::SPAN] = {
 pub(super) enum Range {
     /// From 2⁻¹⁶ up to 1, as in a scene.
     BelowOne = 0,
-    /// From 2⁻¹⁶ up to 2¹⁶, so that the reciprocal still has 32 bits.
-    Positive = 1,
+    /// From 2⁻¹⁶ up to 2, so that the reciprocal still has 32 bits, and is not scaled up.
+    BelowTwo = 1,
     Any = 2,
 }
 
@@ -57,15 +59,18 @@ pub(super) enum Range {
 pub(super) struct Reciprocals {
     pub range: Range,
     pub low: [Values; 2],
-    /// Only for [`Range::Any`].
+    /// These two are only for [`Range::Any`].
     pub high: [Values; 2],
-    pub log: Values,
+    /// By how many bits the reciprocal is scaled up.
+    pub up: [Values; 2],
+    /// What W adds to the LOD: −log₂ W².
+    pub lod: Values,
     segments: [Values; 2],
 }
 
 impl Reciprocals {
     /// Sprites, skies and overlays face the eye, so W is the same all over a triangle. If that holds
-    /// for each of the list's `triangles`, and in [`Range::Positive`], this takes one look-up for each.
+    /// for each of the list's `triangles`, and in [`Range::BelowTwo`], this takes one look-up for each.
     #[inline(always)]
     pub fn try_constant<S: Simd>(
         &mut self,
@@ -74,21 +79,21 @@ impl Reciprocals {
         triangles: impl Iterator<Item = Gradient<i64>> + Clone,
     ) -> bool {
         let is_constant =
-            |Gradient([w, dx, dy]): Gradient<i64>| dx | dy == 0 && (1 << 16..=W_BITS).contains(&w);
+            |Gradient([w, dx, dy]): Gradient<i64>| dx | dy == 0 && (1 << 16..2 << 32).contains(&w);
         if !triangles.clone().all(is_constant) {
             return false;
         }
-        self.range = Range::Positive;
+        self.range = Range::BelowTwo;
         stage!(simd, {
             let (simd, mut values) = (simd.tile(), [(0, 0); CAPACITY]);
             for (value, w) in values.iter_mut().zip(triangles) {
-                let (reciprocal, log) = reciprocal_and_log(w.0[0]);
-                *value = (reciprocal as u32, (LOG_OF_ONE - log) as u16);
+                let reciprocal = Reciprocal::of(w.0[0]);
+                *value = (reciprocal.value as u32, (2 * reciprocal.log) as u16);
             }
             for (entry, tile) in list.tiles[..=list.len()].iter().enumerate() {
-                let (reciprocal, log) = values[tile.slot()];
+                let (reciprocal, lod) = values[tile.slot()];
                 each!(i in 0..2 => self.low[i].set(simd, entry, simd.splat32(reciprocal)));
-                self.log.set(simd, entry, simd.splat16(log));
+                self.lod.set(simd, entry, simd.splat16(lod));
             }
         });
         true
@@ -117,7 +122,7 @@ impl Reciprocals {
         tiles: usize,
         w: impl Fn(usize, i64) -> [S::V; 4],
     ) -> bool {
-        let Self { low, high, log, segments: [first, second], range } = self;
+        let Self { low, high, up, lod, segments: [first, second], range } = self;
         let padded = tiles.min(CAPACITY).next_multiple_of(S::TILES);
         let (mut greatest, mut least) = (simd.splat32(0), simd.splat32(i32::MAX as u32));
         let storage = [&mut first.0[..padded], &mut second.0[..padded]];
@@ -146,10 +151,11 @@ impl Reciprocals {
         );
 
         let too_small = simd.splat32((12 + 16) << 20).gt_i32(least);
-        *range = if ANY || simd.any(too_small) {
+        let reaches = each!(w in 0..2 => simd.any(greatest.gt_i32(simd.splat32(((EXPONENT_OF_ONE + w as u32) << 20) - 1))));
+        *range = if ANY || simd.any(too_small) || reaches[1] {
             Range::Any
-        } else if simd.any(greatest.gt_i32(simd.splat32(((12 + 32) << 20) - 1))) {
-            Range::Positive
+        } else if reaches[0] {
+            Range::BelowTwo
         } else {
             Range::BelowOne
         };
@@ -168,13 +174,15 @@ impl Reciprocals {
                 let exponent = normal.shr_u32(17);
                 if above_one {
                     // From 1 up the chip drops W's low 16 bits, and below 2 the fraction has one of them.
-                    normal = normal.without(exponent.eq32(simd.splat32(12 + 32)).shr_u32(31));
+                    normal = normal.without(exponent.eq32(simd.splat32(EXPONENT_OF_ONE)).shr_u32(31));
                 }
                 let mantissa = start.add32(slope_and_carry.dot_i16(normal.and(simd.splat32(255)))).and(simd.splat32(!511));
                 let shift = exponent.sub32(simd.splat32(12 + 16));
                 let log = normal.add32(slope_and_carry.shr_u32(16)).shr_u32(9);
                 if ANY {
-                    let (halves, log) = any_reciprocal(simd, mantissa, shift, high[i].get(simd, tile), log);
+                    let excess = exponent.sub32(simd.splat32(EXPONENT_OF_ONE)).max_i32(simd.splat32(0));
+                    let (halves, log) = any_reciprocal(simd, mantissa, shift.sub32(excess), high[i].get(simd, tile), log);
+                    up[i].set(simd, tile, excess);
                     low[i].set(simd, tile, halves[0]);
                     high[i].set(simd, tile, halves[1]);
                     log
@@ -183,7 +191,8 @@ impl Reciprocals {
                     log
                 }
             });
-            log.set(simd, tile, logs[0].pack_i16(logs[1]));
+            let log = simd.splat16(LOG_OF_ONE as u16).sub16(logs[0].pack_i16(logs[1]));
+            lod.set(simd, tile, log.add16(log));
         }
         true
     }
@@ -207,6 +216,6 @@ fn any_reciprocal<S: Simd>(
 
     let is_zero = shift.eq32(simd.splat32(-(12 + 16) as u32));
     let low = is_zero.select(negative.or(simd.splat32(i32::MAX as u32)), low);
-    // Any logarithm that lifts the LOD past its greatest value serves.
-    ([low, high.without(is_zero)], is_zero.select(simd.splat32((LOG_OF_ONE - 24_000) as u32), log))
+    // Any logarithm that lifts the LOD past both limits serves.
+    ([low, high.without(is_zero)], is_zero.select(simd.splat32(LOG_OF_ONE - 10_000), log))
 }

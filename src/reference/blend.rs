@@ -5,10 +5,12 @@ use crate::chip::Color;
 use crate::chip::color::dither_threshold;
 use crate::regs::{AlphaMode, BlendFactor, FbzMode};
 
-/// The stored colour `word` as blending sees it: shifted up with zero fill, not widened.
+/// The stored colour `word` as blending sees it: widened, unless its dither is subtracted.
 pub(super) fn destination(mode: FbzMode, word: u16, alpha: u8, x: i32, row: i32) -> Color {
-    let undither = mode.contains(FbzMode::DITHER | FbzMode::DITHER_SUBTRACT);
-    let rest = if undither { 15 - dither_threshold(mode, x, row) } else { 0 };
+    if !mode.contains(FbzMode::DITHER | FbzMode::DITHER_SUBTRACT) {
+        return Color { a: alpha, ..Color::from_rgb565(word.into()) };
+    }
+    let rest = 15 - dither_threshold(mode, x, row);
     Color {
         r: (word >> 11 << 3) as u8 + (rest >> 1),
         g: (word >> 5 << 2) as u8 + (rest >> 2),

@@ -30,12 +30,12 @@ fn round(v: f32) -> i32 {
     v.floor() as i32 + i32::from(v - v.floor() > 0.5)
 }
 
-/// The part of `span` on buffer row `row` that survives clipping.
-pub(crate) fn clip(fbi: &Fbi, row: i32, span: Range<i32>) -> Range<i32> {
+/// The part of `span` on line `y` that survives clipping, which comes before any flip.
+pub(crate) fn clip(fbi: &Fbi, y: i32, span: Range<i32>) -> Range<i32> {
     let columns = fbi.clip_columns.range();
     if !fbi.mode.contains(FbzMode::CLIP) {
         span
-    } else if fbi.clip_rows.range().contains(&row) {
+    } else if fbi.clip_rows.range().contains(&y) {
         span.start.max(columns.start)..span.end.min(columns.end)
     } else {
         0..0

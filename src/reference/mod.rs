@@ -15,7 +15,7 @@ pub(crate) mod texture;
 use std::ops::Range;
 
 use crate::chip::color::dither_threshold;
-use crate::chip::{Chip, Color, Counters, FrameRam, LfbPixel, Place};
+use crate::chip::{Chip, Color, Counters, FrameRam, LfbByte, LfbPixel, Place};
 use crate::regs::{AlphaMode, FbzMode};
 use iterators::Inputs;
 use probe::{Probe, note};
@@ -61,7 +61,7 @@ impl<'a, R: FrameRam + ?Sized, P: Probe> Painter<'a, R, P> {
         for (y, span) in coverage::spans(chip.parameters.vertices) {
             self.counters.pixels_in += span.len() as u32;
             let row = chip.row(y, chip.fbi.mode.contains(FbzMode::FLIP_Y));
-            let span = coverage::clip(&chip.fbi, row, span);
+            let span = coverage::clip(&chip.fbi, y, span);
             let drawn = self.worth_drawing(buffer, row, span.clone());
             self.pass_unseen(span.start..drawn.start);
             for x in drawn.clone() {
@@ -86,7 +86,7 @@ impl<'a, R: FrameRam + ?Sized, P: Probe> Painter<'a, R, P> {
     pub fn lfb_pixel(&mut self, buffer: u8, pixel: LfbPixel) {
         let LfbPixel { x, y, .. } = pixel;
         let row = self.chip.row(y, self.chip.fbi.mode.contains(FbzMode::FLIP_Y));
-        if !coverage::clip(&self.chip.fbi, row, x..x + 1).is_empty() {
+        if !coverage::clip(&self.chip.fbi, y, x..x + 1).is_empty() {
             self.pixel(Place { buffer, x, row }, y, &Inputs::of_lfb(self.chip, pixel), |_| {
                 Color::default()
             });
@@ -125,6 +125,14 @@ impl<'a, R: FrameRam + ?Sized, P: Probe> Painter<'a, R, P> {
         if let Some((place, word)) = aux {
             self.store_aux(place, word);
         }
+    }
+
+    /// Replaces one byte of a colour word.
+    pub fn put_byte(&mut self, place: Place, byte: LfbByte) {
+        self.begin(Some(place), None);
+        let word = byte.in_word(self.load(place));
+        note!(self.probe, "store byte", high = byte.is_high, byte = byte.value, word);
+        self.store(place, word);
     }
 
     /// The part of `span` that must be drawn pixel by pixel. Outside the memory a pixel shows only

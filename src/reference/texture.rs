@@ -2,20 +2,26 @@
 
 use super::combine::CombinerInputs;
 use super::probe::{Probe, fraction, note};
-use crate::chip::color::DITHER_4X4;
-use crate::chip::reciprocal::reciprocal_and_log;
+use crate::chip::color::lod_dither;
+use crate::chip::lod::Numerators;
+use crate::chip::reciprocal::Reciprocal;
 use crate::chip::{Chip, Color, Level, TextureParameters, Tmu};
-use crate::regs::{Combiner, FbzMode, TextureLod, TextureMode};
+use crate::regs::{Combiner, TextureLod, TextureMode};
 
 /// The chain of TMUs, set up for one triangle.
 pub(super) struct TextureUnits<'a> {
     chip: &'a Chip,
-    base_lods: [i32; 2],
+    numerators: [Numerators; 2],
 }
 
 impl<'a> TextureUnits<'a> {
     pub fn new(chip: &'a Chip) -> Self {
-        Self { chip, base_lods: chip.parameters.tmus.each_ref().map(TextureParameters::base_lod) }
+        let mut numerators = [Numerators::default(); 2];
+        for (unit, tmu) in chip.tmus.iter().enumerate() {
+            let perspective = tmu.mode.contains(TextureMode::PERSPECTIVE);
+            numerators[unit] = Numerators::new(&chip.parameters.tmus[unit], perspective);
+        }
+        Self { chip, numerators }
     }
 
     /// The texture colour of pixel (`x`, `y`), which is (`dx`, `dy`) from vertex A's.
@@ -28,19 +34,18 @@ impl<'a> TextureUnits<'a> {
         for (unit, tmu) in chip.tmus.iter().enumerate().rev() {
             let (s, t, log_w) = coordinates(tmu.mode, &chip.parameters.tmus[unit], dx, dy);
 
-            let mut lod = self.base_lods[unit] + log_w + 64 * tmu.lod.bias();
-            if tmu.mode.contains(TextureMode::LOD_DITHER) && chip.fbi.mode.contains(FbzMode::DITHER)
-            {
-                lod += 16 * i32::from(DITHER_4X4[y as usize & 3][x as usize & 3]);
+            let mut unlimited = self.numerators[unit].lod(dx, dy) + 2 * log_w + 64 * tmu.lod.bias();
+            if tmu.mode.contains(TextureMode::LOD_DITHER) {
+                unlimited += i32::from(lod_dither(x, y));
             }
             let (least, greatest) = tmu.lod_limits();
-            let lod = lod.max(least).min(greatest);
-
-            let filter = if lod == least {
+            let magnifies = unlimited <= least;
+            let filter = if magnifies {
                 TextureMode::MAGNIFY_BILINEAR
             } else {
                 TextureMode::MINIFY_BILINEAR
             };
+            let lod = unlimited.max(least).min(greatest);
             let level = tmu.level_at(lod);
             note!(
                 probe,
@@ -49,7 +54,8 @@ impl<'a> TextureUnits<'a> {
                 s = fraction(s, 18),
                 t = fraction(t, 18),
                 lod = fraction(lod, 8),
-                level
+                level,
+                magnifies
             );
             let local = if tmu.mode.contains(filter) {
                 bilinear(
@@ -70,7 +76,7 @@ impl<'a> TextureUnits<'a> {
     }
 }
 
-/// s and t in texels of level 0 with 18 fraction bits, and what perspective adds to the LOD.
+/// s and t in texels of level 0 with 18 fraction bits, and with perspective −log₂|W|.
 fn coordinates(
     mode: TextureMode,
     parameters: &TextureParameters,
@@ -79,16 +85,12 @@ fn coordinates(
 ) -> (i32, i32, i32) {
     let [s, t, w] = [parameters.s, parameters.t, parameters.w].map(|gradient| gradient.at(dx, dy));
     let (s, t, log_w) = if mode.contains(TextureMode::PERSPECTIVE) {
-        let (reciprocal, log_w) = reciprocal_and_log(w);
-        (reciprocal.wrapping_mul(s) >> 29, reciprocal.wrapping_mul(t) >> 29, log_w)
+        let reciprocal = Reciprocal::of(w);
+        (reciprocal.times(s), reciprocal.times(t), reciprocal.log)
     } else {
-        (s >> 14, t >> 14, 0)
+        ((s >> 14) as i32, (t >> 14) as i32, 0)
     };
-    if mode.contains(TextureMode::ZERO_NEGATIVE_W) && w < 0 {
-        (0, 0, log_w)
-    } else {
-        (s as i32, t as i32, log_w)
-    }
+    if mode.contains(TextureMode::ZERO_NEGATIVE_W) && w < 0 { (0, 0, log_w) } else { (s, t, log_w) }
 }
 
 /// The four texels around (`u`, `v`), in sixteenths of a texel, mixed across and then down.

@@ -19,7 +19,7 @@ register! {
         [0] TAKE_MONITOR "The card's picture replaces VGA's."
         [1] GRAPHICS_RESET "Zeroes the counters."
         [2] FIFO_RESET "Discards nothing here."
-        [3] REVERSE_BYTES "Register writes with address bit 21 have their bytes reversed."
+        [3] REVERSE_BYTES "Register writes with address bit 20 have their bytes reversed."
         [13] MEMORY_FIFO "The FIFO spills into memory."
         ;
     }

@@ -15,7 +15,7 @@ register! {
         [16] READ_REVERSE_BYTES "Reverse the bytes of read words."
         ;
         [3:0] format: LfbFormat "What a written word holds."
-        [5:4] write_target: Buffer "Where colour goes: front or back."
+        [5:4] write_target: Buffer "Where colour goes: back, or else front."
         [7:6] read_source: Buffer "What reads return."
         [10:9] channel_order: ChannelOrder "The order of a pixel's fields."
     }

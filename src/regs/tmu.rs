@@ -7,10 +7,10 @@ register! {
     /// `textureMode`.
     TextureMode {
         [0] PERSPECTIVE "Divide S and T by W."
-        [1] MINIFY_BILINEAR "Filter when the LOD is above its minimum."
-        [2] MAGNIFY_BILINEAR "Filter when the LOD is at its minimum."
+        [1] MINIFY_BILINEAR "Filter where the LOD, before its limits, is above the minimum."
+        [2] MAGNIFY_BILINEAR "Filter where it is not."
         [3] ZERO_NEGATIVE_W "A negative W zeroes both coordinates."
-        [4] LOD_DITHER "Dither the LOD, if colour is dithered too."
+        [4] LOD_DITHER "Dither the LOD."
         [5] NCC_TABLE_1 "Decode YIQ with `nccTable1`; otherwise `nccTable0`."
         [6] CLAMP_S "Clamp columns; otherwise they wrap."
         [7] CLAMP_T "Clamp rows; otherwise they wrap."

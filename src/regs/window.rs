@@ -33,7 +33,8 @@ register! {
         [11] TMU0 "Selects TMU 0."
         [12] TMU1 "Selects TMU 1."
         [13] TMU2 "Selects a TMU that no board here has."
-        [21] REMAP "Applies the alternate map and byte reversal, where `fbiInit` enables them."
+        [20] REVERSE "Reverses a written value's bytes, if `fbiInit0` enables that."
+        [21] REMAP "Applies the alternate map, if `fbiInit3` enables it."
         ;
         [9:2] word: u32 "The register's offset ÷ 4."
     }
@@ -89,7 +90,7 @@ pub enum Width {
     Word,
     /// 16 bits.
     Half,
-    /// 8 bits. The window ignores these.
+    /// 8 bits. In the window, only the linear frame buffer takes these.
     Byte,
 }
 

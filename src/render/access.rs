@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Renderer;
-use crate::chip::{FrameLayout, FrameRam, Place};
+use crate::chip::{FrameLayout, FrameRam, LfbByte, Place};
 
 impl Renderer {
     /// Stores neighbouring words from `place` on, which lies at a multiple of their number.
@@ -26,6 +26,18 @@ impl Renderer {
         self.finish();
         self.touched = !0;
         (layout.word(place)..).zip(words).for_each(|(word, &value)| self.memory.store(word, value));
+    }
+
+    /// Replaces one byte of the word at `place`.
+    pub fn store_byte(&mut self, layout: FrameLayout, place: Place, byte: LfbByte) {
+        if self.memory.grid.holds(layout, place) && !self.queue.is_idle() {
+            self.touched |= 1 << place.buffer;
+            self.queue.open.store_byte(place, byte, place.row as usize >> self.memory.band_shift);
+            return self.submit_if_full();
+        }
+        self.finish();
+        let word = byte.in_word(self.memory.load(layout.word(place)));
+        self.store(layout, place, [word]);
     }
 
     #[inline]

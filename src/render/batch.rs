@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::chip::{Place, TextureParameters};
+use crate::chip::{LfbByte, Place, TextureParameters};
 use crate::pipeline::{
     Band, Draw, DrawState, Fill, Image, Palette, Pipeline, Pixel, Program, Triangle, Workspace,
     count_clipped_lines,
@@ -30,6 +30,7 @@ enum Op {
     CountClipped { triangle: u16, lines: [i16; 2] },
     Fill { fill: u16 },
     Store { buffer: u8, x: u16, row: u16, first: u16, count: u16 },
+    StoreByte { buffer: u8, x: u16, row: u16, byte: LfbByte },
     Pixels { state: u16, first: u16, count: u16 },
 }
 
@@ -187,6 +188,12 @@ impl Batch {
         self.work += STORED_WORD * words.len();
     }
 
+    pub fn store_byte(&mut self, Place { buffer, x, row }: Place, byte: LfbByte, band: usize) {
+        self.bins[band].push(Op::StoreByte { buffer, x: x as u16, row: row as u16, byte });
+        self.buffers |= 1 << buffer;
+        self.work += STORE_RUN;
+    }
+
     #[inline(always)]
     pub fn pixel(&mut self, state: u16, pixel: Pixel, band: usize) {
         let (next, bin) = (self.pixels.len() as u16, &mut self.bins[band]);
@@ -243,6 +250,10 @@ impl Batch {
                         row.into(),
                         &self.words[first.into()..][..count.into()],
                     );
+                }
+                Op::StoreByte { buffer, x, row, byte } => {
+                    let [word] = band.words(buffer, x.into(), row.into());
+                    *word = byte.in_word(*word);
                 }
                 Op::Pixels { state, first, count } => {
                     Pipeline { simd, work, band, draw: &self.resolve(state) }

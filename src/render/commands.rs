@@ -3,7 +3,6 @@
 use std::array::from_fn;
 
 use super::Renderer;
-use super::memory::MAX_ROWS;
 use super::placement::Window;
 use super::snapshot::Source;
 use crate::chip::{Chip, Color, LfbPixel};
@@ -53,11 +52,7 @@ impl Renderer {
         }
         if landing.rows.len() != landing.lines.len() {
             // Any band can count them. The last has no rows in the usual modes, and so time to spare.
-            for lines in landing
-                .clipped_lines(self.window.flip.is_some())
-                .into_iter()
-                .filter(|lines| !lines.is_empty())
-            {
+            for lines in landing.clipped_lines().into_iter().filter(|lines| !lines.is_empty()) {
                 batch.count_clipped(index, lines, self.memory.bands.len() - 1);
             }
         }
@@ -74,7 +69,7 @@ impl Renderer {
         self.prepare(chip, buffer, true);
         let LfbPixel { x, y, color, depth } = pixel;
         let row = chip.row(y, self.window.flip.is_some());
-        if !(self.window.columns.contains(&x) && self.window.rows.contains(&row)) {
+        if !(self.window.columns.contains(&x) && self.window.lines.contains(&y)) {
             return;
         }
         let fits = self.window.fits_bands(&(x..x + 1), &(row..row + 1));
@@ -108,10 +103,10 @@ impl Renderer {
         ];
 
         let grid = self.memory.grid;
-        let (rows, _, in_one_piece) = Window::new(chip, &grid, 0).rows_of(&lines, &(0..MAX_ROWS));
+        let (rows, _) = Window::new(chip, &grid, 0).rows_of(&lines);
         let in_bands = |&(buffer, _): &(u8, Lanes)| rows.end <= grid.rows[usize::from(buffer)];
         let fits = grid.layout == chip.layout() && columns.end <= grid.layout.pitch as i32;
-        if area == 0 || !(fits && in_one_piece && targets.iter().flatten().all(in_bands)) {
+        if area == 0 || !(fits && rows.start >= 0 && targets.iter().flatten().all(in_bands)) {
             return self.paint(chip, area / 8, |painter| painter.fast_fill());
         }
         for (buffer, tile) in targets.into_iter().flatten() {
@@ -127,10 +122,9 @@ impl Renderer {
 /// Rotates the stipple register once for each of the triangle's pixels that survives clipping.
 #[cold]
 fn rotate_stipple(chip: &mut Chip) {
-    let flip = chip.fbi.mode.contains(FbzMode::FLIP_Y);
     let pixels: usize = with_default_rounding(|| {
         coverage::spans(chip.parameters.vertices)
-            .map(|(y, span)| coverage::clip(&chip.fbi, chip.row(y, flip), span).len())
+            .map(|(y, span)| coverage::clip(&chip.fbi, y, span).len())
             .sum()
     });
     chip.fbi.stipple = chip.fbi.stipple.rotate_left(pixels as u32);

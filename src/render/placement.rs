@@ -18,7 +18,7 @@ const UNLIMITED: Range<i32> = -4096..4096;
 pub(super) struct Window {
     /// What survives clipping.
     pub columns: Range<i32>,
-    pub rows: Range<i32>,
+    pub lines: Range<i32>,
     /// How many columns and rows are in the bands, for every buffer in use.
     pub in_bands: [i32; 2],
     /// The flip row, if Y is flipped.
@@ -32,6 +32,8 @@ pub(super) struct Landing {
     /// From the top down.
     pub vertices: [[i16; 2]; 3],
     pub lines: Range<i32>,
+    /// Those of them that survive clipping.
+    drawn_lines: Range<i32>,
     /// Around its pixels, after clipping. Both are empty if either is.
     pub columns: Range<i32>,
     pub rows: Range<i32>,
@@ -51,7 +53,7 @@ impl Window {
         let clips = mode.contains(FbzMode::CLIP);
         Self {
             columns: if clips { fbi.clip_columns.range() } else { UNLIMITED },
-            rows: if clips { fbi.clip_rows.range() } else { UNLIMITED },
+            lines: if clips { fbi.clip_rows.range() } else { UNLIMITED },
             in_bands: if usable {
                 [grid.layout.pitch as i32, grid.rows[usize::from(last_buffer)]]
             } else {
@@ -82,31 +84,23 @@ impl Window {
             return None;
         }
 
-        let (rows, line_of_row_0, in_one_piece) = self.rows_of(&lines, &self.rows);
-        let columns = overlap(&columns, &self.columns);
-        let (columns, rows) =
-            if columns.is_empty() | rows.is_empty() { (0..0, 0..0) } else { (columns, rows) };
-        let fits_bands = in_one_piece && self.fits_bands(&columns, &rows);
-        Some(Landing { vertices, lines, columns, rows, line_of_row_0, fits_bands })
+        let (mut columns, mut drawn_lines) =
+            (overlap(&columns, &self.columns), overlap(&lines, &self.lines));
+        let (mut rows, line_of_row_0) = self.rows_of(&drawn_lines);
+        if columns.is_empty() | drawn_lines.is_empty() {
+            (columns, rows, drawn_lines) = (0..0, 0..0, lines.end..lines.end);
+        }
+        let fits_bands = self.fits_bands(&columns, &rows);
+        Some(Landing { vertices, lines, drawn_lines, columns, rows, line_of_row_0, fits_bands })
     }
 
-    /// The rows within `limits` on which `lines` land, and the line that would land on row 0.
-    /// Flipped rows wrap, so also whether those are all.
+    /// The rows on which `lines` land, and the line that would land on row 0. Flipped rows wrap:
+    /// those that do so within `lines` are negative here, and so fit no band.
     #[inline(always)]
-    pub fn rows_of(&self, lines: &Range<i32>, limits: &Range<i32>) -> (Range<i32>, i32, bool) {
-        let Some(flip_row) = self.flip else { return (overlap(lines, limits), 0, true) };
-        let flipped =
-            |line_of_row_0: i32| line_of_row_0 + 1 - lines.end..line_of_row_0 + 1 - lines.start;
-        if flipped(flip_row).start >= 0 && flipped(flip_row).end <= MAX_ROWS {
-            return (overlap(&flipped(flip_row), limits), flip_row, true);
-        }
-        let limits = overlap(limits, &(0..MAX_ROWS));
-        let turns = (-3..=3).map(|turn| flip_row + turn * MAX_ROWS);
-        let mut pieces = turns
-            .map(|line| (overlap(&flipped(line), &limits), line))
-            .filter(|(rows, _)| !rows.is_empty());
-        let (rows, line_of_row_0) = pieces.next().unwrap_or_default();
-        (rows, line_of_row_0, pieces.next().is_none())
+    pub fn rows_of(&self, lines: &Range<i32>) -> (Range<i32>, i32) {
+        let Some(flip_row) = self.flip else { return (lines.clone(), 0) };
+        let line_of_row_0 = lines.start + (flip_row - lines.start).rem_euclid(MAX_ROWS);
+        (line_of_row_0 + 1 - lines.end..line_of_row_0 + 1 - lines.start, line_of_row_0)
     }
 
     #[inline(always)]
@@ -122,15 +116,8 @@ impl Window {
 impl Landing {
     /// The lines above and below those that land in `rows`.
     #[inline(always)]
-    pub fn clipped_lines(&self, flipped: bool) -> [Range<i32>; 2] {
-        let drawn = match flipped {
-            _ if self.rows.is_empty() => self.lines.end..self.lines.end,
-            true => {
-                self.line_of_row_0 + 1 - self.rows.end..self.line_of_row_0 + 1 - self.rows.start
-            }
-            false => self.rows.clone(),
-        };
-        [self.lines.start..drawn.start, drawn.end..self.lines.end]
+    pub fn clipped_lines(&self) -> [Range<i32>; 2] {
+        [self.lines.start..self.drawn_lines.start, self.drawn_lines.end..self.lines.end]
     }
 
     /// Roughly how many pixels it covers.

@@ -52,6 +52,7 @@ impl Vector for V256 {
 
         add16(a, b) = _mm256_add_epi16(a, b);
         sub16(a, b) = _mm256_sub_epi16(a, b);
+        add_sat_i16(a, b) = _mm256_adds_epi16(a, b);
         add_sat_u16(a, b) = _mm256_adds_epu16(a, b);
         sub_sat_u16(a, b) = _mm256_subs_epu16(a, b);
         mul16(a, b) = _mm256_mullo_epi16(a, b);

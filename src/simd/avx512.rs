@@ -35,6 +35,7 @@ impl Vector for V512 {
 
         add16(a, b) = _mm512_add_epi16(a, b);
         sub16(a, b) = _mm512_sub_epi16(a, b);
+        add_sat_i16(a, b) = _mm512_adds_epi16(a, b);
         add_sat_u16(a, b) = _mm512_adds_epu16(a, b);
         sub_sat_u16(a, b) = _mm512_subs_epu16(a, b);
         mul16(a, b) = _mm512_mullo_epi16(a, b);

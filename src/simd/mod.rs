@@ -140,6 +140,7 @@ pub(crate) trait Vector: Copy {
 
     fn add16(self, other: Self) -> Self;
     fn sub16(self, other: Self) -> Self;
+    fn add_sat_i16(self, other: Self) -> Self;
     fn add_sat_u16(self, other: Self) -> Self;
     fn sub_sat_u16(self, other: Self) -> Self;
     fn mul16(self, other: Self) -> Self;

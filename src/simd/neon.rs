@@ -49,6 +49,7 @@ impl Vector for Blocks {
 
         add16(a, b: uint16x8_t) = vaddq_u16(a, b);
         sub16(a, b: uint16x8_t) = vsubq_u16(a, b);
+        add_sat_i16(a, b: int16x8_t) = vqaddq_s16(a, b);
         add_sat_u16(a, b: uint16x8_t) = vqaddq_u16(a, b);
         sub_sat_u16(a, b: uint16x8_t) = vqsubq_u16(a, b);
         mul16(a, b: uint16x8_t) = vmulq_u16(a, b);

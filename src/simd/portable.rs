@@ -68,6 +68,7 @@ impl Vector for Lanes {
 
         add16(a, b: u16) = a.wrapping_add(b);
         sub16(a, b: u16) = a.wrapping_sub(b);
+        add_sat_i16(a, b: i16) = a.saturating_add(b);
         add_sat_u16(a, b: u16) = a.saturating_add(b);
         sub_sat_u16(a, b: u16) = a.saturating_sub(b);
         mul16(a, b: u16) = a.wrapping_mul(b);

@@ -32,7 +32,7 @@ impl Start {
 
     /// A saved state, unless it is foreign or damaged.
     pub fn saved(state: Vec<u8>) -> Result<Self, StateError> {
-        Ok(Self { board: state::check(&state)?.0, state: Some(state) })
+        Ok(Self { board: state::check(&state)?.board, state: Some(state) })
     }
 
     /// The board.

@@ -8,8 +8,22 @@ use crate::{card_after, game};
 const TRACE_1: &[u8] = include_bytes!("../fixtures/trace-1.bus.zst");
 /// Opens inside a triangle, with swaps and writes waiting.
 const TRACE_2: &[u8] = include_bytes!("../fixtures/trace-2.bus.zst");
-/// The 12 MB board after this many records of `TRACE_1`, likewise.
-const STATE_1: (&[u8], usize) = (include_bytes!("../fixtures/state-1.sta"), 2362);
+/// A state of each version, and the frames that follow. Each is a card after [`STATES_PLACE`] records
+/// of `TRACE_1`, likewise. What a release had drawn by then stays as it drew it.
+const STATES: [(&[u8], Board, &str); 2] = [
+    (
+        include_bytes!("../fixtures/state-1.sta"),
+        Board::TwelveMegabytes,
+        include_str!("../fixtures/state-1.crc"),
+    ),
+    // Byte writes wait in it too, which show in frame 2.
+    (
+        include_bytes!("../fixtures/state-2.sta"),
+        Board::FourMegabytes,
+        include_str!("../fixtures/state-2.crc"),
+    ),
+];
+const STATES_PLACE: usize = 2362;
 
 const FRAMES_1: &str = include_str!("../fixtures/trace-1.crc");
 const FRAMES_2: &str = include_str!("../fixtures/trace-2.crc");
@@ -23,24 +37,34 @@ fn traces_of_each_version_give_their_frames() {
 }
 
 #[test]
-fn a_state_of_version_1_carries_on_to_its_frames() {
-    let (state, place) = STATE_1;
-    assert_eq!(state[8], 1);
+fn the_newest_version_of_states_has_its_fixture() {
+    assert_eq!(usize::from(card_after("", &[]).save_state()[8]), STATES.len());
+}
+
+#[test]
+fn states_of_each_version_carry_on_to_their_frames() {
     let records: Vec<Record> = Reader::new(TRACE_1).unwrap().map(Result::unwrap).collect();
-    for backend in Backend::available() {
-        let mut card = card_after(&format!("backend={backend}"), &[]);
-        card.load_state(state).unwrap();
-        assert_eq!(card.board(), Board::TwelveMegabytes);
-        // Time stands still meanwhile, so that each retrace then shows one frame.
-        for record in &records[place..] {
-            if record.op() == Op::Write(Width::Word) {
-                card.perform(*record);
+    for (version, (state, board, frames)) in (1..).zip(STATES) {
+        assert_eq!(state[8], version);
+        for backend in Backend::available() {
+            let mut card = card_after(&format!("backend={backend}"), &[]);
+            card.load_state(state).unwrap();
+            assert_eq!(card.board(), board);
+            // Time stands still meanwhile, so that each retrace then shows one frame.
+            for record in &records[STATES_PLACE..] {
+                if record.op() == Op::Write(Width::Word) {
+                    card.perform(*record);
+                }
             }
-        }
-        for line in FRAMES_1.lines() {
-            card.advance(card.next_event().unwrap());
-            let (number, crc) = (card.display().swaps - 1, card.frame().crc32());
-            assert_eq!(format!("{number} {crc:08x} 256x192"), line, "{backend}");
+            for line in frames.lines() {
+                card.advance(card.next_event().unwrap());
+                let (number, crc) = (card.display().swaps - 1, card.frame().crc32());
+                assert_eq!(
+                    format!("{number} {crc:08x} 256x192"),
+                    line,
+                    "version {version}, {backend}"
+                );
+            }
         }
     }
 }

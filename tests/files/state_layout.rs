@@ -67,6 +67,7 @@ fn the_bus_video_and_swaps_lie_as_documented() {
     card.advance(50_000_001);
     write_all(&mut card, [(SWAPBUFFER_CMD, 0x21), (SWAPBUFFER_CMD, 3), (COLOR0, 7)]);
     card.write(LFB_BASE + 6, Width::Half, 0xBEEF);
+    card.write(LFB_BASE + 7, Width::Byte, 0x1234);
 
     let body = body(&card.save_state());
     assert_at(&body, 0, &[2, 0xD0, 11, 1, 0, 0, 0]);
@@ -83,7 +84,15 @@ fn the_bus_video_and_swaps_lie_as_documented() {
     assert_at(
         &body,
         FIFO,
-        &words([2, 3 << 24 | COLOR0, 7, 2 << 24 | (LFB_BASE + 4), 0xBEEF << 16]),
+        &words([
+            3,
+            3 << 24 | COLOR0,
+            7,
+            2 << 24 | (LFB_BASE + 4),
+            0xBEEF << 16,
+            LFB_BASE + 7,
+            0x34,
+        ]),
     );
 }
 
@@ -147,4 +156,13 @@ fn impossible_contents_are_refused_despite_a_right_checksum() {
         let state = wrap([4, 2, 4, 0], &patched(&good, offset, &patch));
         assert_names(card.load_state(&state).expect_err(cause), cause);
     }
+}
+
+#[test]
+fn version_1_has_no_byte_writes() {
+    let mut card = running_card();
+    write_all(&mut card, [(SWAPBUFFER_CMD, 1)]);
+    card.write(LFB_BASE, Width::Byte, 1);
+    let state = patched(&card.save_state(), 8, &[1]);
+    assert_names(card.load_state(&state).unwrap_err(), "impossible write");
 }

@@ -65,7 +65,7 @@ fn a_rejection_names_its_test() {
     let blended = history(&Trace::parse(FOG), 1, [1, 1]);
     assert_eq!(
         outcomes(&blended),
-        [(None, Some(0xFFFF)), (Some("depth test"), None), (None, Some(0xFBEF))]
+        [(None, Some(0xFFFF)), (Some("depth test"), None), (None, Some(0xFC10))]
     );
     assert_eq!(outcomes(&history(&Trace::parse(PALETTE), 0, [3, 0])), [(Some("chroma key"), None)]);
     for (lines, test) in [
@@ -77,6 +77,32 @@ fn a_rejection_names_its_test() {
         let trace = scene(&format!("{lines} WRITE_COLOR target=Back,triangleCMD"));
         assert_eq!(outcomes(&history(&trace, 0, [1, 1])), [(Some(test), None)]);
     }
+}
+
+#[test]
+fn clipping_goes_by_the_unflipped_y() {
+    let flipped =
+        "fbiInit3 flip_row=3,clipLowYHighY end=1,fbzMode CLIP FLIP_Y WRITE_COLOR target=Back";
+    let trace = scene(&format!("{flipped},triangleCMD"));
+    assert_eq!(outcomes(&history(&trace, 0, [0, 3])), [(None, Some(0xFFFF))]);
+    assert_eq!(outcomes(&history(&trace, 0, [0, 2])), [(Some("clip"), None)]);
+
+    let desk = Desk::new();
+    desk.put("flipped.bus", &trace);
+    assert_eq!(desk.json("info flipped.bus", 0)["per_frame"]["triangle_pixels"]["total"], 7);
+}
+
+#[test]
+fn a_byte_write_is_a_touch() {
+    let mut trace = scene("lfbMode write_target=Back,lfb[0;0] 0x44332211");
+    let byte = Trace::parse("write8 lfb[1,0]+1 0x77").records[0];
+    trace.records.insert(trace.records.len() - 1, byte);
+    assert_eq!(outcomes(&history(&trace, 0, [1, 0])), [(None, Some(0x4433)), (None, Some(0x7733))]);
+    assert_eq!(outcomes(&history(&trace, 0, [0, 0])), [(None, Some(0x2211))]);
+
+    let desk = Desk::new();
+    desk.put("byte.bus", &trace);
+    assert_eq!(desk.json("info byte.bus", 0)["per_frame"]["lfb_pixels"]["total"], 3);
 }
 
 #[test]

@@ -27,6 +27,7 @@ fn lines_mean_these_records() {
         ("write fbi.tmu1.dWdY 0.5", 0x147C, 1 << 29),
         ("write fstartR 1.0", 0x0A0, 0x3F80_0000),
         ("write fstartR 0x7fc00001", 0x0A0, 0x7FC0_0001),
+        ("write reverse.fstartG -0.0", 0x10_00A4, 1 << 31),
         ("write remap.fstartG -0.0", 0x20_00A4, 1 << 31),
         ("write tLOD ODD bias=-1 0x8000000", 0x304, 0x807_F000),
         ("write textureMode format=7 alpha_combiner[INVERT,factor=Local]", 0x300, 0x2080_0700),
