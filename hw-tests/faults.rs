@@ -31,6 +31,7 @@ fn smeared_hud_and_striped_menus() {
 /// Every code of every field of up to four bits, and the extremes of the wider ones.
 #[test]
 fn the_emulator_quits_on_a_reserved_value() {
+    expect_detours(&["layout", "overhang"]);
     textured("board=12mb", |card| {
         for register in ALL {
             let usual = |card: &mut Card| {

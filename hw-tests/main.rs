@@ -37,7 +37,7 @@ mod video {
 }
 
 mod driver;
+mod fast_path;
 mod faults;
 mod probe;
 mod random;
-mod traces;

@@ -1,10 +1,12 @@
 //! Runs a test on every back end, and reads its results back through the bus.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 pub use sst1::Card;
 pub use sst1::regs::offset::*;
 pub use sst1::regs::*;
+use sst1::statistics::Statistics;
 use sst1::trace::{Op, Record};
 use sst1::{Backend, Options, PixelFormat, Target};
 
@@ -13,13 +15,34 @@ pub use crate::driver::*;
 /// The 4×4 dither thresholds, by row and column.
 pub const DITHER: [[u32; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
 
-/// Runs `test` on a new card with each back end.
+/// Runs `test` on a new card with each back end. A vector back end must draw everything itself, but
+/// for the detours that the test has [expected](expect_detours).
 pub fn powered_on(options: &str, test: impl Fn(&mut Card)) {
+    let expected = EXPECTED_DETOURS.take();
     for backend in Backend::available() {
         println!("on the {backend} back end");
         let options: Options = format!("backend={backend} threads=2 {options}").parse().unwrap();
-        test(&mut Card::new(&options).unwrap());
+        let mut card = Card::new(&options).unwrap();
+        test(&mut card);
+
+        let Statistics { queued, detours, .. } = card.statistics();
+        if backend == Backend::Reference {
+            assert_eq!((queued.total(), detours.total()), (0, detours.backend));
+        } else {
+            let raised = detours.named().filter(|&(_, count)| count > 0);
+            let causes: Vec<_> = raised.map(|(cause, _)| cause).collect();
+            assert_eq!(causes, expected, "what left the fast path: {detours:?}");
+        }
     }
+}
+
+thread_local! {
+    static EXPECTED_DETOURS: Cell<&[&str]> = const { Cell::new(&[]) };
+}
+
+/// Says that the next test to be powered on leaves the fast path, for just these causes.
+pub fn expect_detours(causes: &'static [&str]) {
+    EXPECTED_DETOURS.set(causes);
 }
 
 /// The same with a 64×64 picture, ready to draw iterated colours into the front buffer.

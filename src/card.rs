@@ -6,6 +6,7 @@ use zerocopy::IntoBytes;
 
 use crate::device::Device;
 use crate::regs::offset::STATUS;
+use crate::statistics::{Drain, Statistics};
 use crate::trace::{Op, Record, Recorder, Start};
 use crate::{Board, Display, Error, Options, StateError, Target, TargetError, Width};
 
@@ -244,7 +245,12 @@ impl Card {
 
     /// Returns once every command that has left the FIFO is drawn. Only benchmarks need it.
     pub fn finish(&mut self) {
-        self.device.renderer.finish();
+        self.device.renderer.finish(Drain::Host);
+    }
+
+    /// What has left the fast path or made the caller wait, and why. It never waits.
+    pub fn statistics(&self) -> Statistics {
+        self.device.renderer.statistics()
     }
 
     /// Everything that the guest can observe, and the board. The other options are not saved.

@@ -42,6 +42,7 @@ mod replay;
 #[allow(unsafe_code)]
 mod simd;
 mod state;
+pub mod statistics;
 pub mod trace;
 mod video;
 

@@ -206,7 +206,7 @@ impl FromStr for Backend {
     type Err = OptionError;
 
     fn from_str(text: &str) -> Result<Self, OptionError> {
-        let choices: Vec<_> = Self::ALL.iter().map(|&backend| (backend.name(), backend)).collect();
+        let choices: Vec<_> = Self::all().map(|backend| (backend.name(), backend)).collect();
         choose("back end", &text.to_lowercase(), &choices)
     }
 }

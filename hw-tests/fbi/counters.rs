@@ -45,6 +45,7 @@ fn fills_and_direct_writes_count_as_pixels_out_whatever_the_masks() {
 
 #[test]
 fn pixels_outside_the_memory_count_too() {
+    expect_detours(&["overhang"]);
     started(|card| {
         card.rectangle(0..10, -20..-10);
         card.mode(FbzMode::DEPTH_TEST.with_depth_function(Comparison::Greater));
@@ -55,6 +56,7 @@ fn pixels_outside_the_memory_count_too() {
 
 #[test]
 fn they_wrap_at_24_bits() {
+    expect_detours(&["overhang"]);
     started(|card| {
         card.mode(FbzMode::CLIP);
         card.clip(0..0, 0..0);

@@ -67,6 +67,7 @@ fn float_vertices_are_truncated_and_lose_a_rounding_bias() {
 
 #[test]
 fn without_clipping_a_span_runs_into_the_neighbouring_rows_and_buffers() {
+    expect_detours(&["overhang"]);
     white(|card| {
         card.rectangle(62..66, 0..1);
         card.rectangle(-1..0, 4..5);
@@ -88,6 +89,7 @@ fn the_clip_rectangle_goes_by_the_unflipped_y() {
 
 #[test]
 fn flipped_rows_wrap_at_1024() {
+    expect_detours(&["overhang"]);
     white(|card| {
         card.mode(FbzMode::WRITE_COLOR | FbzMode::FLIP_Y);
         card.rectangle(0..1, 63..65);

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 
 use sst1::regs::offset::SWAPBUFFER_CMD;
+use sst1::statistics::Statistics;
 use sst1::trace::{Op, Record};
 use sst1::{Backend, Card, Options, PixelFormat, Target};
 
@@ -81,14 +82,17 @@ pub fn rivals(options: &Options, turn: u64) -> impl Iterator<Item = Options> {
 }
 
 /// Fails unless each of `rivals` gives what the plain renderer gives, and ends in the same state.
-pub fn hold_equal(name: &str, records: &[Record], rivals: &[Options]) {
+/// Gives how each went about it.
+pub fn hold_equal(name: &str, records: &[Record], rivals: &[Options]) -> Vec<Statistics> {
     let run = |options: &Options| {
         let mut card = Card::new(options).unwrap();
-        (observe(&mut card, records), card.save_state())
+        (observe(&mut card, records), card.save_state(), card.statistics())
     };
-    let (expected, expected_state) = run(&plain(&rivals[0]));
+    let (expected, expected_state, _) = run(&plain(&rivals[0]));
+    let mut all = Vec::new();
     for options in rivals {
-        let (seen, state) = run(options);
+        let (seen, state, statistics) = run(options);
+        all.push(statistics);
         let (end, symptom) = match expected.iter().zip(&seen).find(|(a, b)| a != b) {
             Some(((position, want), (_, got))) => (position + 1, format!("{got:x?} for {want:x?}")),
             None if state != expected_state => (records.len(), "another state".into()),
@@ -102,4 +106,5 @@ pub fn hold_equal(name: &str, records: &[Record], rivals: &[Options]) {
             explain(name, &records[..end], options)
         );
     }
+    all
 }

@@ -73,12 +73,15 @@ impl Guest {
 #[test]
 fn every_run_ends_as_on_the_plain_renderer() {
     let seeds = seeds(4);
+    let mut queued = 0;
     for seed in seeds.clone() {
         let guest = Guest::garbage(seed);
         let turns = 0..THREADS.len() as u64;
         let rivals: Vec<_> = turns.flat_map(|turn| rivals(&guest.options, turn)).collect();
-        hold_equal(&format!("garbage seed {seed}"), &guest.records, &rivals);
+        let runs = hold_equal(&format!("garbage seed {seed}"), &guest.records, &rivals);
+        queued += runs[0].queued.total();
     }
+    assert!(queued > 0, "nothing took the fast path");
     println!("{} runs of {ACCESSES} accesses", seeds.count());
 }
 

@@ -7,6 +7,7 @@ use sst1::trace::{Op, Record};
 
 use super::compare::LOOK_NS;
 use super::guest::Guest;
+use super::route::Route::*;
 use super::shapes::Shape;
 use super::suites::{SANE, suite};
 use crate::driver::{Driver, LOCAL, texture_address};
@@ -33,7 +34,7 @@ impl Guest {
 
 #[test]
 fn a_new_palette_for_every_triangle() {
-    suite(|guest| {
+    suite(Fast, |guest| {
         guest.scenes(8, |guest| {
             let format = guest.pick(&[5, 14, 1, 9]);
             guest.show_mipmap(format, 0);
@@ -50,7 +51,7 @@ fn a_new_palette_for_every_triangle() {
 
 #[test]
 fn a_download_into_a_large_texture_for_every_triangle() {
-    suite(|guest| {
+    suite(Through(|run| run.drains.texture), |guest| {
         guest.scenes(4, |guest| {
             let format = guest.pick(&[3, 5, 10, 12]);
             guest.show_mipmap(format, 0);
@@ -66,12 +67,12 @@ fn a_download_into_a_large_texture_for_every_triangle() {
 
 #[test]
 fn thousands_of_small_textures() {
-    suite(|guest| {
+    suite(Through(|run| run.evictions.number), |guest| {
         guest.show_mipmap(12, 6);
         guest.scenes(5, |guest| {
             guest.show_texture();
             for _ in 0..1200 {
-                let base = guest.below(8000);
+                let base = guest.below(20_000);
                 guest.set(TEX_BASE_ADDR, base);
                 guest.triangles(1, &[Shape::Tiny], SANE);
             }
@@ -81,7 +82,7 @@ fn thousands_of_small_textures() {
 
 #[test]
 fn more_large_textures_than_fit_in_one_frame() {
-    suite(|guest| {
+    suite(Through(|run| run.evictions.memory.min(run.detours.texture)), |guest| {
         guest.scenes(1, |guest| {
             guest.show_mipmap(10, 0);
             for _ in 0..150 {
@@ -95,7 +96,7 @@ fn more_large_textures_than_fit_in_one_frame() {
 
 #[test]
 fn thousands_of_modes() {
-    suite(|guest| {
+    suite(Mixed, |guest| {
         guest.choose_textures(2, None);
         guest.scenes(4, |guest| {
             for step in 0..600 {
@@ -111,7 +112,7 @@ fn thousands_of_modes() {
 
 #[test]
 fn more_batches_than_can_be_under_way() {
-    suite(|guest| {
+    suite(Fast, |guest| {
         guest.scenes(1, |guest| {
             guest.set(FBZ_MODE, 0x4701);
             guest.set(ALPHA_MODE, 0x6610);
@@ -123,7 +124,7 @@ fn more_batches_than_can_be_under_way() {
 /// Scan-out waits only for what is drawn into the displayed buffer, and must miss none of that.
 #[test]
 fn scan_out_in_the_middle_of_frames() {
-    suite(|guest| {
+    suite(Mixed, |guest| {
         guest.scenes(4, |guest| {
             for _ in 0..12 {
                 guest.glide_state();
@@ -141,7 +142,7 @@ fn scan_out_in_the_middle_of_frames() {
 /// What was drawn as depth is shown once the aux buffer has become the third colour buffer.
 #[test]
 fn the_aux_buffer_comes_to_the_front() {
-    suite(|guest| {
+    suite(Fast, |guest| {
         guest.scenes(3, |guest| {
             let triple = FbiInit2::TRIPLE_BUFFER.bits();
             guest.set(SWAPBUFFER_CMD, 0);

@@ -11,6 +11,7 @@ mod limits;
 mod modes;
 mod pacing;
 mod ports;
+mod route;
 mod shapes;
 mod suites;
 mod textures;

@@ -6,6 +6,7 @@ use sst1::regs::*;
 
 use super::compare::{hold_equal, rivals};
 use super::guest::Guest;
+use super::route::Route::{self, *};
 use super::seeds;
 use super::shapes::{DEPTHS, Depth, SHAPES, Shape};
 use crate::driver::Driver;
@@ -14,7 +15,7 @@ pub const SANE: &[Depth] = &[Depth::Sane];
 const SMALL: &[Shape] = &[Shape::Small];
 
 /// Runs a suite under the name of its test.
-pub fn suite(write: impl Fn(&mut Guest)) {
+pub fn suite(route: Route, write: impl Fn(&mut Guest)) {
     let thread = std::thread::current();
     let name = thread.name().unwrap().rsplit(':').next().unwrap();
     for seed in seeds(3) {
@@ -27,7 +28,8 @@ pub fn suite(write: impl Fn(&mut Guest)) {
             crowded.threads = std::num::NonZeroUsize::new(12);
             rivals.push(crowded);
         }
-        hold_equal(&format!("{name} seed {seed}"), &guest.records, &rivals);
+        let name = format!("{name} seed {seed}");
+        route.check(&name, &guest.records, &hold_equal(&name, &guest.records, &rivals));
     }
 }
 
@@ -44,10 +46,10 @@ fn steps(guest: &mut Guest, shapes: &[Shape], depths: &[Depth], change: impl Fn(
 
 /// Declares suites that are just [`steps`].
 macro_rules! steps {
-    ($($name:ident: $shapes:expr, $depths:expr, $change:expr;)*) => {$(
+    ($($name:ident: $route:expr, $shapes:expr, $depths:expr, $change:expr;)*) => {$(
         #[test]
         fn $name() {
-            suite(|guest| steps(guest, $shapes, $depths, $change));
+            suite($route, |guest| steps(guest, $shapes, $depths, $change));
         }
     )*};
 }
@@ -78,40 +80,40 @@ fn lfb_accesses(guest: &mut Guest, pipelined: bool) {
 }
 
 steps! {
-    glide_states: SHAPES, SANE, Guest::glide_state;
-    mutated_glide_states: SHAPES, SANE, Guest::mutated_state;
-    any_states: SHAPES, SANE, Guest::any_state;
-    any_states_at_any_depth: SHAPES, DEPTHS, either_state;
-    one_change_at_a_time: SMALL, SANE, |guest| match guest.below(8) {
+    glide_states: Fast, SHAPES, SANE, Guest::glide_state;
+    mutated_glide_states: Mixed, SHAPES, SANE, Guest::mutated_state;
+    any_states: Mixed, SHAPES, SANE, Guest::any_state;
+    any_states_at_any_depth: Mixed, SHAPES, DEPTHS, either_state;
+    one_change_at_a_time: Mixed, SMALL, SANE, |guest| match guest.below(8) {
         0 => guest.glide_state(),
         1 => guest.change_constants(),
         _ => guest.mutate(),
     };
 
-    thin_and_aligned_triangles: &[Shape::Thin, Shape::Aligned, Shape::Empty], SANE, Guest::glide_state;
-    far_vertices: &[Shape::Far, Shape::Small], DEPTHS, Guest::glide_state;
-    clip_rectangles: SHAPES, SANE, |guest| {
+    thin_and_aligned_triangles: Fast, &[Shape::Thin, Shape::Aligned, Shape::Empty], SANE, Guest::glide_state;
+    far_vertices: Fast, &[Shape::Far, Shape::Small], DEPTHS, Guest::glide_state;
+    clip_rectangles: Mixed, SHAPES, SANE, |guest| {
         guest.glide_state();
         guest.change_clip();
     };
-    no_clipping: SHAPES, SANE, |guest| {
+    no_clipping: Through(|run| run.detours.overhang), SHAPES, SANE, |guest| {
         either_state(guest);
         guest.replace(FBZ_MODE, FbzMode::CLIP.bits(), 0);
     };
-    flipped_rows: SHAPES, SANE, |guest| {
+    flipped_rows: Through(|run| run.detours.overhang), SHAPES, SANE, |guest| {
         either_state(guest);
         guest.change_flip_row();
         sometimes_unclipped(guest);
         let rows = guest.pick(&[guest.size[1], 1023]);
         guest.clip(0..guest.size[0], 0..rows);
     };
-    flipped_clip_rectangles: SHAPES, SANE, |guest| {
+    flipped_clip_rectangles: Mixed, SHAPES, SANE, |guest| {
         guest.glide_state();
         guest.replace(FBZ_MODE, FbzMode::FLIP_Y.bits(), !0);
         guest.change_clip();
         guest.interlude();
     };
-    stipples: SHAPES, SANE, |guest| {
+    stipples: Through(|run| run.detours.stipple), SHAPES, SANE, |guest| {
         guest.glide_state();
         let (stipple, flags) = (guest.color(), guest.bits());
         guest.replace(FBZ_MODE, (FbzMode::STIPPLE | FbzMode::STIPPLE_PATTERN).bits(), flags);
@@ -120,52 +122,52 @@ steps! {
         }
     };
 
-    w_near_one: SMALL, &[Depth::One, Depth::NearOne], textured;
-    w_above_one: SMALL, &[Depth::AboveOne, Depth::Sane], textured;
-    w_tiny: SMALL, &[Depth::Tiny], textured;
-    w_zero_and_negative: SMALL, &[Depth::Zero, Depth::Negative], textured;
-    wild_coordinates: SMALL, &[Depth::Wild], textured;
-    wild_parameters: SMALL, &[Depth::Wild], either_state;
-    w_for_depth_and_fog: SMALL, DEPTHS, |guest| {
+    w_near_one: Fast, SMALL, &[Depth::One, Depth::NearOne], textured;
+    w_above_one: Fast, SMALL, &[Depth::AboveOne, Depth::Sane], textured;
+    w_tiny: Fast, SMALL, &[Depth::Tiny], textured;
+    w_zero_and_negative: Fast, SMALL, &[Depth::Zero, Depth::Negative], textured;
+    wild_coordinates: Fast, SMALL, &[Depth::Wild], textured;
+    wild_parameters: Mixed, SMALL, &[Depth::Wild], either_state;
+    w_for_depth_and_fog: Fast, SMALL, DEPTHS, |guest| {
         guest.glide_state();
         guest.replace(FBZ_MODE, (FbzMode::DEPTH_FROM_W | FbzMode::WRITE_AUX).bits(), !0);
         guest.set(FOG_MODE, 1);
         guest.change_fog_table();
     };
 
-    texel_formats: SMALL, SANE, |guest| {
+    texel_formats: Fast, SMALL, SANE, |guest| {
         let format = guest.below(16);
         guest.choose_textures(2, Some(format));
         textured(guest);
     };
-    texture_combiners: SMALL, SANE, |guest| {
+    texture_combiners: Fast, SMALL, SANE, |guest| {
         guest.show_texture();
         guest.any_textures();
     };
-    levels_of_detail: SHAPES, DEPTHS, |guest| {
+    levels_of_detail: Fast, SHAPES, DEPTHS, |guest| {
         textured(guest);
         guest.show_lod();
     };
-    texturing_off_and_the_report: SMALL, SANE, |guest| {
+    texturing_off_and_the_report: Mixed, SMALL, SANE, |guest| {
         guest.mutated_state();
         let (off, report) = (guest.sometimes(3, !0), guest.sometimes(3, !0));
         guest.replace(FBI_INIT3, FbiInit3::TEXTURING_OFF.bits(), off);
         guest.set(TREX_INIT1, report);
     };
 
-    fast_fills: SHAPES, SANE, |guest| {
+    fast_fills: Mixed, SHAPES, SANE, |guest| {
         either_state(guest);
         guest.fill();
     };
-    direct_lfb_writes: SHAPES, SANE, |guest| lfb_accesses(guest, false);
-    pipelined_lfb_writes: SHAPES, SANE, |guest| lfb_accesses(guest, true);
-    lfb_bytes: SHAPES, SANE, |guest| {
+    direct_lfb_writes: Mixed, SHAPES, SANE, |guest| lfb_accesses(guest, false);
+    pipelined_lfb_writes: Through(|run| run.queued.lfb_pixels), SHAPES, SANE, |guest| lfb_accesses(guest, true);
+    lfb_bytes: Mixed, SHAPES, SANE, |guest| {
         either_state(guest);
         let target_and_flip = guest.bits() & 0x20F0;
         guest.set(LFB_MODE, target_and_flip);
         (0..3).for_each(|_| guest.write_lfb());
     };
-    layout_changes: SHAPES, SANE, |guest| {
+    layout_changes: Through(|run| run.drains.layout), SHAPES, SANE, |guest| {
         either_state(guest);
         sometimes_unclipped(guest);
         guest.interlude();
@@ -173,7 +175,7 @@ steps! {
             guest.change_layout();
         }
     };
-    triple_buffering: SHAPES, SANE, |guest| {
+    triple_buffering: Mixed, SHAPES, SANE, |guest| {
         let triple = !guest.sometimes(12, !0);
         if (guest.last(FBI_INIT2) ^ triple) & FbiInit2::TRIPLE_BUFFER.bits() != 0 {
             guest.replace(FBI_INIT2, FbiInit2::TRIPLE_BUFFER.bits(), triple);
@@ -186,7 +188,7 @@ steps! {
 /// What a renderer keeps of a texture must follow its texels and tables.
 #[test]
 fn changes_to_textures_in_use() {
-    suite(|guest| {
+    suite(Fast, |guest| {
         for format in [None, Some(5), Some(14), Some(1), Some(9)] {
             guest.choose_textures(3, format);
             guest.scenes(2, |guest| {
@@ -205,8 +207,8 @@ fn changes_to_textures_in_use() {
 }
 
 #[test]
-fn more_textures_than_a_cache_holds() {
-    suite(|guest| {
+fn hundreds_of_textures() {
+    suite(Fast, |guest| {
         guest.choose_textures(300, None);
         guest.scenes(3, |guest| {
             for _ in 0..200 {
@@ -220,7 +222,7 @@ fn more_textures_than_a_cache_holds() {
 /// Triangles of one state that cover each other must land in order.
 #[test]
 fn overlapping_triangles() {
-    suite(|guest| {
+    suite(Mixed, |guest| {
         let size = guest.size;
         guest.scenes(16, |guest| {
             either_state(guest);
@@ -234,7 +236,7 @@ fn overlapping_triangles() {
 /// Enough between two reads to fill several batches.
 #[test]
 fn crowds() {
-    suite(|guest| {
+    suite(Fast, |guest| {
         guest.scenes(2, |guest| {
             for _ in 0..100 {
                 guest.glide_state();
@@ -254,7 +256,7 @@ fn crowds() {
 /// Enough pixels, in enough bands, for every thread.
 #[test]
 fn a_full_size_picture() {
-    suite(|guest| {
+    suite(Mixed, |guest| {
         guest.size = guest.pick(&[[640, 480], [512, 384], [800, 600]]);
         guest.start_up(guest.size[0], guest.size[1]);
         guest.scenes(1, |guest| {
@@ -270,7 +272,7 @@ fn a_full_size_picture() {
 #[test]
 fn scan_out_with_gamma_and_filter() {
     for filter in [false, true] {
-        suite(|guest| {
+        suite(Fast, |guest| {
             guest.options.filter = filter;
             guest.options.gamma = guest.pick(&[Gamma::Game, Gamma::Game, Gamma::Value(1.3)]);
             guest.scenes(8, |guest| {

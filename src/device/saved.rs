@@ -12,6 +12,7 @@ use super::Device;
 use super::fifo::{Fifo, Halves, MOST_ENTRIES, Write};
 use crate::chip::{Counters, Fbi, Parameters, Tmu};
 use crate::regs::{SwapCommand, WINDOW_SIZE};
+use crate::statistics::Drain;
 use crate::video::Video;
 use crate::{Options, StateError, state};
 
@@ -157,6 +158,7 @@ impl Fifo {
 impl Device {
     pub fn save(&mut self) -> Vec<u8> {
         self.apply_float_writes();
+        self.renderer.finish(Drain::Host);
         let mut body = Vec::new();
         let mut walk = Walk { version: state::VERSION, body: Body::Save(&mut body) };
         self.walk(&mut walk).expect("only a loaded FIFO can be impossible");

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Renderer;
 use crate::chip::{FrameLayout, FrameRam, LfbByte, Place};
+use crate::statistics::Drain;
 
 impl Renderer {
     /// Stores neighbouring words from `place` on, which lies at a multiple of their number.
@@ -23,7 +24,7 @@ impl Renderer {
 
     #[inline(never)]
     fn store_anywhere(&mut self, layout: FrameLayout, place: Place, words: &[u16]) {
-        self.finish();
+        self.finish(Drain::Overhang);
         self.touched = !0;
         (layout.word(place)..).zip(words).for_each(|(word, &value)| self.memory.store(word, value));
     }
@@ -35,7 +36,7 @@ impl Renderer {
             self.queue.open.store_byte(place, byte, place.row as usize >> self.memory.band_shift);
             return self.submit_if_full();
         }
-        self.finish();
+        self.finish(Drain::Overhang);
         let word = byte.in_word(self.memory.load(layout.word(place)));
         self.store(layout, place, [word]);
     }
@@ -49,7 +50,7 @@ impl Renderer {
     /// straight to the memory until more is queued.
     #[inline(always)]
     pub fn load_pair(&mut self, layout: FrameLayout, place: Place) -> [u16; 2] {
-        self.finish();
+        self.finish(Drain::LfbRead);
         if place.x % 2 == 0 && self.memory.grid.holds(layout, place) {
             *self.memory.pixels(place)
         } else {
@@ -88,7 +89,7 @@ impl Renderer {
                 }
             });
         }
-        self.finish();
+        self.finish(Drain::Overhang);
         for (row, line) in rows.zip(out.chunks_mut(width)) {
             self.memory.read(layout.word(Place { buffer, x: 0, row }), line);
         }
@@ -107,7 +108,7 @@ impl Renderer {
 
     /// All of the memory, in the order of its addresses.
     pub fn contents(&mut self) -> &mut [u16] {
-        self.finish();
+        self.finish(Drain::Host);
         self.prepared = None;
         self.memory.join()
     }

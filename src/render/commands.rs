@@ -10,6 +10,7 @@ use crate::pipeline::{Fill, Pixel};
 use crate::reference::coverage;
 use crate::regs::FbzMode;
 use crate::simd::{Lanes, with_default_rounding};
+use crate::statistics::{Detour, Work};
 
 impl Renderer {
     /// Draws the triangle in the parameter registers into colour buffer `buffer`.
@@ -21,9 +22,12 @@ impl Renderer {
             // The reference back end decides for itself what is empty.
             None if !self.plain => return,
             odd => {
-                return self.paint(chip, odd.map_or(0, |landing| landing.area()), |painter| {
-                    painter.triangle(buffer)
-                });
+                return self.paint(
+                    chip,
+                    self.window.detour(),
+                    odd.map_or(0, |landing| landing.area()),
+                    |painter| painter.triangle(buffer),
+                );
             }
         };
 
@@ -31,9 +35,10 @@ impl Renderer {
         if !landing.rows.is_empty() {
             state = self.state(chip, buffer, Source::Triangle { pixels: area });
             if state.is_none() {
-                return self.paint(chip, area, |painter| painter.triangle(buffer));
+                return self.paint(chip, Detour::Texture, area, |painter| painter.triangle(buffer));
             }
         }
+        self.statistics.queued.count(Work::Triangles);
         let batch = &mut self.queue.open;
         let parameters = &chip.parameters;
         let tmu1 = Some(&parameters.tmus[1]).filter(|_| chip.tmus.len() > 1 && chip.textured());
@@ -74,10 +79,11 @@ impl Renderer {
         }
         let fits = self.window.fits_bands(&(x..x + 1), &(row..row + 1));
         let Some(state) = (if fits { self.state(chip, buffer, Source::Lfb) } else { None }) else {
-            return self.paint(chip, 1, move |painter| {
+            return self.paint(chip, self.window.detour(), 1, move |painter| {
                 painter.lfb_pixel(buffer, LfbPixel { x, y, color, depth })
             });
         };
+        self.statistics.queued.count(Work::LfbPixels);
         let pixel = Pixel { x: x as u16, row: row as u16, color, depth };
         self.queue.open.pixel(state, pixel, row as usize >> self.memory.band_shift);
         chip.fbi.stipple = chip.fbi.stipple.rotate_left(self.window.stipple_rotates.into());
@@ -90,6 +96,9 @@ impl Renderer {
         let (fbi, mode) = (&chip.fbi, chip.fbi.mode);
         let (columns, lines) = (fbi.clip_columns.range(), fbi.clip_rows.range());
         let area = columns.len() * lines.len();
+        if area == 0 {
+            return;
+        }
         let color = Lanes(from_fn(|lane| {
             Color::from(fbi.color1).reduce(mode, lane as i32 % 4, lane as i32 / 4)
         }));
@@ -105,10 +114,15 @@ impl Renderer {
         let grid = self.memory.grid;
         let (rows, _) = Window::new(chip, &grid, 0).rows_of(&lines);
         let in_bands = |&(buffer, _): &(u8, Lanes)| rows.end <= grid.rows[usize::from(buffer)];
-        let fits = grid.layout == chip.layout() && columns.end <= grid.layout.pitch as i32;
-        if area == 0 || !(fits && rows.start >= 0 && targets.iter().flatten().all(in_bands)) {
-            return self.paint(chip, area / 8, |painter| painter.fast_fill());
+        let overhangs = columns.end > grid.layout.pitch as i32
+            || rows.start < 0
+            || !targets.iter().flatten().all(in_bands);
+        let is_cut = grid.layout == chip.layout();
+        if !is_cut || overhangs {
+            let cause = if is_cut { Detour::Overhang } else { Detour::Layout };
+            return self.paint(chip, cause, area / 8, |painter| painter.fast_fill());
         }
+        self.statistics.queued.count(Work::Fills);
         for (buffer, tile) in targets.into_iter().flatten() {
             let fill = Fill { buffer, columns: columns.clone(), rows: rows.clone(), tile };
             self.queue.open.fill(fill, self.memory.bands_of(&rows));

@@ -23,6 +23,7 @@ use std::thread;
 use crate::chip::{Chip, Counters};
 use crate::reference::Painter;
 use crate::simd::{InstructionSet, with_default_rounding};
+use crate::statistics::{Detour, Drain, Statistics};
 use crate::{Backend, Board};
 use credit::Credit;
 use memory::FrameMemory;
@@ -51,6 +52,7 @@ pub(crate) struct Renderer {
     state: (u64, u16),
     /// A bit for each buffer that may have changed since the display last looked.
     touched: u8,
+    statistics: Statistics,
 }
 
 impl Renderer {
@@ -82,6 +84,7 @@ impl Renderer {
             window: Window::default(),
             state: (0, 0),
             touched: 0,
+            statistics: Statistics::default(),
         }
     }
 
@@ -108,7 +111,7 @@ impl Renderer {
             && !self.plain
             && self.cut_credit.spend(CUT_COST)
         {
-            self.finish();
+            self.finish(Drain::Layout);
             self.memory.cut(chip.layout());
         }
     }
@@ -132,7 +135,10 @@ impl Renderer {
                     self.state = (self.queue.serial, state);
                     return Some(state);
                 }
-                Err(Obstacle::InUse) => self.queue.finish(&mut self.memory.bands),
+                Err(Obstacle::InUse) => {
+                    self.statistics.drains.count(Drain::Texture);
+                    self.queue.finish(&mut self.memory.bands);
+                }
                 Err(Obstacle::NotWorthIt) => return None,
             }
         }
@@ -150,10 +156,12 @@ impl Renderer {
     fn paint(
         &mut self,
         chip: &mut Chip,
+        cause: Detour,
         pixels: usize,
         command: impl FnOnce(&mut Painter<'_, FrameMemory>),
     ) {
-        self.finish();
+        self.statistics.detours.count(if self.plain { Detour::Backend } else { cause });
+        self.finish(Drain::Detour);
         self.cut_credit.earn(pixels + 1);
         self.touched = !0;
         with_default_rounding(|| Painter::run(chip, &mut self.memory, &mut self.counters, command));
@@ -167,8 +175,9 @@ impl Renderer {
 
     /// Returns once everything is drawn.
     #[inline]
-    pub fn finish(&mut self) {
+    pub fn finish(&mut self, cause: Drain) {
         if !self.queue.is_idle() {
+            self.statistics.drains.count(cause);
             self.queue.finish(&mut self.memory.bands);
         }
     }
@@ -178,8 +187,12 @@ impl Renderer {
         self.queue.check();
     }
 
+    pub fn statistics(&self) -> Statistics {
+        Statistics { evictions: self.snapshots.textures.evictions, ..self.statistics }
+    }
+
     pub fn counters(&mut self) -> Counters {
-        self.finish();
+        self.finish(Drain::Counters);
         for band in &mut self.memory.bands {
             self.counters += std::mem::take(&mut band.counters);
         }

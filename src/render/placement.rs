@@ -9,6 +9,7 @@ use super::memory::{Grid, MAX_ROWS};
 use crate::chip::Chip;
 use crate::pipeline::first_pixel;
 use crate::regs::FbzMode;
+use crate::statistics::Detour;
 
 /// Every coordinate that a command can reach.
 const UNLIMITED: Range<i32> = -4096..4096;
@@ -21,6 +22,8 @@ pub(super) struct Window {
     pub lines: Range<i32>,
     /// How many columns and rows are in the bands, for every buffer in use.
     pub in_bands: [i32; 2],
+    /// Why they can draw nothing at all, if so.
+    obstacle: Option<Detour>,
     /// The flip row, if Y is flipped.
     pub flip: Option<i32>,
     /// The stipple register changes with each pixel, though no pixel depends on it.
@@ -49,19 +52,29 @@ impl Window {
         let last_buffer = chip.aux_buffer().filter(|_| uses_aux).unwrap_or(buffer);
         let rotates =
             !mode.contains(FbzMode::STIPPLE_PATTERN) && fbi.stipple != 0 && fbi.stipple != !0;
-        let usable = grid.layout == chip.layout() && !(rotates && mode.contains(FbzMode::STIPPLE));
+        let obstacle = if grid.layout != chip.layout() {
+            Some(Detour::Layout)
+        } else {
+            (rotates && mode.contains(FbzMode::STIPPLE)).then_some(Detour::Stipple)
+        };
         let clips = mode.contains(FbzMode::CLIP);
         Self {
             columns: if clips { fbi.clip_columns.range() } else { UNLIMITED },
             lines: if clips { fbi.clip_rows.range() } else { UNLIMITED },
-            in_bands: if usable {
+            in_bands: if obstacle.is_none() {
                 [grid.layout.pitch as i32, grid.rows[usize::from(last_buffer)]]
             } else {
                 [0; 2]
             },
+            obstacle,
             flip: mode.contains(FbzMode::FLIP_Y).then_some(chip.init3.flip_row() as i32),
             stipple_rotates: rotates,
         }
+    }
+
+    /// Why a command does not [fit the bands](Self::fits_bands).
+    pub fn detour(&self) -> Detour {
+        self.obstacle.unwrap_or(Detour::Overhang)
     }
 
     /// `None` if the triangle covers no pixel, clipped or not.

@@ -21,6 +21,7 @@ use crate::chip::Tmu;
 use crate::pipeline::{Image, Layout, Texels, Texture};
 use crate::regs::{TexelFormat, TextureBase, TextureLod, TextureMode};
 use crate::simd::dispatch;
+use crate::statistics::{Eviction, Evictions};
 
 const MAX_IMAGES: usize = 4096;
 /// Credit is counted in decoded words.
@@ -65,6 +66,7 @@ pub(super) struct Textures {
     first_credit: Credit,
     further_credit: Credit,
     downloads_credited: [u64; 2],
+    pub evictions: Evictions,
 }
 
 impl Textures {
@@ -76,6 +78,7 @@ impl Textures {
             first_credit: FULL_CREDIT,
             further_credit: FULL_CREDIT,
             downloads_credited: [0; 2],
+            evictions: Evictions::default(),
         }
     }
 
@@ -174,13 +177,13 @@ impl Textures {
     /// Gives `key` an image of its own, with arbitrary words.
     fn renew(&mut self, key: Key, layout: Layout) -> Result<&mut Image, Obstacle> {
         if self.entries.len() >= MAX_IMAGES {
-            self.evict();
+            self.evict(Eviction::Number);
         }
         let image = loop {
             match self.pool.take(layout.length) {
                 Some(image) => break image,
                 None if self.pool.waits_for_batches() => return Err(Obstacle::InUse),
-                None => self.evict(),
+                None => self.evict(Eviction::Memory),
             }
         };
         if let Some(old) = self.entries.remove(&key) {
@@ -193,10 +196,11 @@ impl Textures {
     }
 
     /// Drops the entries that were last used in the older half of the time that they span.
-    fn evict(&mut self) {
+    fn evict(&mut self, cause: Eviction) {
         let batches = || self.entries.values().map(|entry| entry.listed.0);
         let middle = batches().min().unwrap_or(0).midpoint(batches().max().unwrap_or(0));
         for (_, entry) in self.entries.extract_if(|_, entry| entry.listed.0 <= middle) {
+            self.evictions.count(cause);
             self.pool.give_back(entry.image);
         }
     }

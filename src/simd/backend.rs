@@ -19,13 +19,14 @@ pub enum Backend {
 }
 
 impl Backend {
-    /// From the slowest to the fastest.
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Reference, Self::Portable, Self::Neon, Self::Avx2, Self::Avx512];
+    /// Every back end from the slowest to the fastest, whether or not this CPU has it.
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::Reference, Self::Portable, Self::Neon, Self::Avx2, Self::Avx512].into_iter()
+    }
 
     /// The back ends that this CPU has, from the slowest to the fastest.
     pub fn available() -> impl Iterator<Item = Self> {
-        Self::ALL.into_iter().filter(|backend| backend.is_available())
+        Self::all().filter(|backend| backend.is_available())
     }
 
     /// Whether this CPU has it.

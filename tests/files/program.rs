@@ -231,10 +231,28 @@ fn bench_prints_an_object_for_each_trace_with_all_its_frames() {
     assert_eq!(results.lines().count(), 2);
     for (line, name) in results.lines().zip(["game.bus", "middle.bus"]) {
         let object: serde_json::Map<_, _> = serde_json::from_str(line).unwrap();
-        assert!(object.keys().eq(["trace", "frames", "seconds", "cpu_seconds", "fps"]), "{line}");
+        let figures = ["trace", "frames", "seconds", "cpu_seconds", "fps"];
+        assert!(object.keys().take(5).eq(figures), "{line}");
         assert!(object["trace"] == name && object["frames"] == 5, "{line}");
         let [seconds, fps] = ["seconds", "fps"].map(|key| object[key].as_f64().unwrap());
         assert!((seconds * fps - 5.0).abs() < 1e-6, "{line}");
+    }
+}
+
+#[test]
+fn bench_says_what_left_the_fast_path() {
+    let folder = Folder::new();
+    for (backend, queued, plain) in [("portable", 120, 0), ("reference", 0, 125)] {
+        let line =
+            folder.run(&format!("bench game.bus --runs 1 --json --backend {backend}")).succeeds();
+        let object: serde_json::Value = serde_json::from_str(&line).unwrap();
+        assert!(object["backend"] == backend && object["queued"]["triangles"] == queued, "{line}");
+        assert!(
+            object["detours"]["backend"] == plain && object["detours"]["overhang"] == 0,
+            "{line}"
+        );
+        assert!(object["drains"]["lfb_read"] == u64::from(queued > 0), "{line}");
+        assert!(object["evictions"]["memory"] == 0, "{line}");
     }
 }
 

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use cpu_time::ProcessTime;
-use serde::Serialize;
+use serde_json::{Value, json};
+use sst1::statistics::Statistics;
 use sst1::trace::{Record, Start};
 use sst1::{Card, Options};
 
@@ -28,18 +29,17 @@ pub struct Args {
     /// Report the best of this many runs, each on a new card
     #[arg(long, value_name = "N", default_value = "3")]
     runs: NonZeroU32,
-    /// Print one JSON object a line
+    /// Print one JSON object a line, with what left the fast path and what drained the queue
     #[arg(long)]
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Figures {
-    trace: String,
+#[derive(Default)]
+struct Run {
+    elapsed: Duration,
+    cpu: Duration,
     frames: u64,
-    seconds: f64,
-    cpu_seconds: f64,
-    fps: f64,
+    statistics: Statistics,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -49,14 +49,24 @@ pub fn run(args: Args) -> Result<()> {
         (options.board, options.vsync) = (start.board(), false);
         let runs: Result<Vec<_>> =
             (0..args.runs.get()).map(|_| time(&start, &records, &options)).collect();
-        let (elapsed, cpu, frames) =
-            runs.context(path.display().to_string())?.into_iter().min().unwrap_or_default();
+        let runs = runs.context(path.display().to_string())?;
+        let Run { elapsed, cpu, frames, statistics } =
+            runs.into_iter().min_by_key(|run| run.elapsed).unwrap_or_default();
 
         let (trace, seconds, cpu_seconds) =
             (path.display().to_string(), elapsed.as_secs_f64(), cpu.as_secs_f64());
         let fps = if frames == 0 { 0.0 } else { frames as f64 / seconds };
         let line = if args.json {
-            serde_json::to_string(&Figures { trace, frames, seconds, cpu_seconds, fps })?
+            let figures = json!({
+                "trace": trace, "frames": frames,
+                "seconds": seconds, "cpu_seconds": cpu_seconds, "fps": fps,
+                "backend": options.backend.unwrap_or_default().name(),
+                "queued": Value::from_iter(statistics.queued.named()),
+                "detours": Value::from_iter(statistics.detours.named()),
+                "drains": Value::from_iter(statistics.drains.named()),
+                "evictions": Value::from_iter(statistics.evictions.named()),
+            });
+            figures.to_string()
         } else {
             format!(
                 "{trace}: {frames} frames in {seconds:.4} s ({cpu_seconds:.4} s of CPU), {fps:.1} frames a second"
@@ -84,8 +94,7 @@ fn load(path: &Path) -> Result<(Start, Vec<Record>)> {
     Ok((trace.start().clone(), records))
 }
 
-/// One run's time, CPU time and frames.
-fn time(start: &Start, records: &[Record], options: &Options) -> Result<(Duration, Duration, u64)> {
+fn time(start: &Start, records: &[Record], options: &Options) -> Result<Run> {
     let mut card = Card::new(options)?;
     if let Some(state) = start.state() {
         card.load_state(state)?;
@@ -101,5 +110,10 @@ fn time(start: &Start, records: &[Record], options: &Options) -> Result<(Duratio
         std::hint::black_box(card.perform(record));
     }
     card.finish();
-    Ok((clock.elapsed(), cpu_clock.elapsed(), card.display().swaps.wrapping_sub(swaps_before)))
+    Ok(Run {
+        elapsed: clock.elapsed(),
+        cpu: cpu_clock.elapsed(),
+        frames: card.display().swaps.wrapping_sub(swaps_before),
+        statistics: card.statistics(),
+    })
 }
