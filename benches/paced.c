@@ -36,7 +36,7 @@ static double percentile(double *values, size_t count, size_t percent) {
 }
 
 static sst1_card *new_card(void) {
-    sst1_config config = {sizeof config, 0, options};
+    sst1_config config = {.size = sizeof config, .options = options};
     sst1_card *card;
     char error[256];
     if (api->create(&config, &card, error, sizeof error) != SST1_OK) {

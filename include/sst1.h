@@ -10,14 +10,21 @@
  *
  * Compatibility. Within one SST1_ABI_VERSION, structs only grow at the end and carry their size.
  * Set `size` to sizeof the struct before passing it; one shorter than its first release is
- * refused, and fields that the library does not know are ignored.
+ * refused. The library reads and writes no more than `size` bytes, takes fields beyond them as
+ * zero, and ignores fields that it does not know. What is marked "added" came after the first
+ * release: test for it with SST1_API_HAS if your host may meet an older library.
  *
  * Threads. Cards share nothing. Calls on one card must not overlap, but may come from any thread.
  * The library never calls the host. Its own threads start when there is first enough to draw,
  * sleep when there is nothing, and have ended when destroy returns, after which the library may be
- * unloaded. If they cannot be started, the card draws on the caller's thread. What the guest sees
- * depends on the accesses and on emulated time alone. The caller's floating-point rounding mode
- * changes no pixel and is left as it was.
+ * unloaded. They block every signal but their own faults. If they cannot be started, the card draws
+ * on the caller's thread. What the guest sees depends on the accesses and on emulated time alone.
+ * The caller's floating-point rounding mode and traps change nothing, and are left as they were.
+ *
+ * Forks. Nothing that a child does with its copy of a card harms the parent's, and no call hangs,
+ * provided that none was under way at the fork. A recording stays with the parent. If the card's
+ * threads had started, the copy fails as soon as it needs them: destroy it, or carry the card over
+ * in a state saved before the fork. Otherwise the copy works, as do cards that the child creates.
  *
  * Failure. Nothing that a guest writes is an error. Should the library itself fail, on any
  * thread, the card is dead until destroyed and behaves like an empty slot, as does a null card:
@@ -68,7 +75,35 @@ typedef struct sst1_config {
      *     board=12mb threads=4 record="My traces/game.bus.zst"
      * Pass the text through as typed. docs/options.md lists the keys. */
     const char *options;
+    /* Added with `option`. The host's own defaults in the same form, or null. The user's options
+     * go on top, key by key. */
+    const char *defaults;
 } sst1_config;
+
+/* What an option takes besides its `values`. Later releases may add kinds. */
+#define SST1_OPTION_CHOICE 0u  /* nothing */
+#define SST1_OPTION_INTEGER 1u /* a whole number from minimum to maximum */
+#define SST1_OPTION_NUMBER 2u  /* any number from minimum to maximum */
+#define SST1_OPTION_PATH 3u    /* a file's name */
+
+/* Added. It belongs to the library, which sets its size. */
+typedef struct sst1_option {
+    uint32_t size;
+    uint32_t kind; /* SST1_OPTION_* */
+    const char *key;
+    const char *help;          /* a sentence or two for the user */
+    const char *default_value; /* one of `values`, or null if it does nothing by default */
+    const char *const *values; /* the words that it takes on this machine, and then a null */
+    double minimum;
+    double maximum;
+} sst1_option;
+
+/* Added. The arguments of one `write`. This struct never grows. */
+typedef struct sst1_write {
+    uint32_t offset;
+    uint32_t width;
+    uint32_t value;
+} sst1_write;
 
 #define SST1_DISPLAY_ACTIVE 1u /* the card owns the monitor; otherwise show VGA */
 #define SST1_DISPLAY_BLANK 2u  /* the card's picture is black */
@@ -124,8 +159,9 @@ typedef struct sst1_api {
     sst1_status (*health)(sst1_card *card);
 
     /* The oldest message for the user not yet taken, or null. It stays valid until the next call
-     * on this card. A call on a card that returns an error leaves its cause here, and so does a
-     * recording that ends by itself. Poll it once a frame; the newest 16 are kept. */
+     * on this card. A call on a card that returns an error leaves its cause here, and so do a
+     * recording that ends by itself, threads that cannot start, and the first write to an init
+     * register that initEnable has locked. Poll it once a frame; the newest 16 are kept. */
     const char *(*next_message)(sst1_card *card);
 
     /* One byte of PCI configuration space; offsets past 255 read 0 and ignore writes.
@@ -156,7 +192,8 @@ typedef struct sst1_api {
     sst1_status (*display)(sst1_card *card, sst1_display *display);
 
     /* Copies lines of the displayed buffer into the host's memory. It waits only for drawing
-     * into that buffer. If an argument is refused, nothing is written. */
+     * into that buffer, and touches only those lines' pixels, which may be uninitialised. If an
+     * argument is refused, nothing is written. */
     sst1_status (*scan_out)(sst1_card *card, const sst1_target *target);
 
     /* Saves everything that the guest can observe, between any two accesses. *data belongs to
@@ -169,8 +206,9 @@ typedef struct sst1_api {
     sst1_status (*load_state)(sst1_card *card, const void *data, size_t size);
 
     /* Starts writing a trace to `path`, compressed if the name ends in .zst, in place of any
-     * recording under way. A card that has been used opens the trace with its state. If the disk
-     * fills, the recording ends with a message and what was written still replays. */
+     * recording under way. A card that has been used opens the trace with its state. If the call
+     * fails, a recording to another file goes on. If the disk fills, the recording ends with a
+     * message and what was written still replays. */
     sst1_status (*start_recording)(sst1_card *card, const char *path);
 
     /* Completes the trace. Without a recording it does nothing. */
@@ -178,7 +216,22 @@ typedef struct sst1_api {
 
     /* 1 while a trace is being written, otherwise 0. */
     int32_t (*is_recording)(sst1_card *card);
+
+    /* Added. Does `count` writes in their order, as `write` would, and returns the sum of their
+     * stalls. A null `writes` does nothing. */
+    uint64_t (*write_run)(sst1_card *card, const sst1_write *writes, size_t count);
+
+    /* Added. No state that the card saves is larger. That depends on its board alone, which only
+     * load_state and reset can change. For a null or dead card it holds for every board. */
+    size_t (*max_state_size)(sst1_card *card);
+
+    /* Added. The option with this index, counted from 0, or null past the last one. It lives as
+     * long as the library is loaded. */
+    const sst1_option *(*option)(uint32_t index);
 } sst1_api;
+
+/* Whether the library's table has this function, as in SST1_API_HAS(api, write_run). */
+#define SST1_API_HAS(api, function) ((api)->size > offsetof(sst1_api, function))
 
 /* The function table for `abi_version` (pass SST1_ABI_VERSION), or null if this library does not
  * offer that version. The table lives as long as the library is loaded. */

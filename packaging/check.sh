@@ -23,6 +23,14 @@ read -ra system_libs <<<"$(pkg-config --variable system_libs sst1)"
 cc -o host-shared examples/host.c "${cflags[@]}" "${libs[@]}" -Wl,-rpath,"$PWD/lib"
 cc -o host-static examples/host.c "${cflags[@]}" lib/libsst1.a "${system_libs[@]}"
 
+if [[ $(uname) == Linux ]]; then
+    symbols=$(nm --extern-only --defined-only lib/libsst1.a | awk 'NF == 3 { print $3 }')
+    if [[ $symbols != sst1_get_api ]]; then
+        echo "$1: the static library defines symbols that may be a host's:" "$symbols" >&2
+        exit 1
+    fi
+fi
+
 ./host-shared >shared.out
 rm -r lib
 ./host-static >static.out

@@ -10,7 +10,7 @@ cd "$(dirname "$0")/.."
 
 target=${1:-$(rustc --print host-tuple)}
 profile=${PROFILE:-release}
-version=$(cargo pkgid | sed 's/.*[#@]//')
+version=$(cargo pkgid sst1 | sed 's/.*[#@]//')
 name=sst1-$version-$target
 target_dir=${CARGO_TARGET_DIR:-target}
 built=$target_dir/${1:+$1/}${profile/#dev/debug}
@@ -32,10 +32,14 @@ mkdir -p "$root"/{bin,include,lib/pkgconfig}
 
 add_binaries() {
     local file
-    cargo build "${build_flags[@]}" --bin sst1
-    # Cargo skips link-time optimisation for libraries that are built together with the Rust one.
-    cargo rustc "${build_flags[@]}" --lib --no-default-features --crate-type cdylib,staticlib -- \
-        --print "native-static-libs=$built/system-libs.txt" ${own_name:+"-Clink-arg=-Wl,$own_name"}
+    cargo build "${build_flags[@]}" --package sst1 --bin sst1
+    cargo rustc "${build_flags[@]}" --package sst1-capi --lib -- ${own_name:+"-Clink-arg=-Wl,$own_name"}
+    if [[ $target == *-linux-* ]]; then
+        packaging/static.sh "$@" >/dev/null
+    else
+        cargo rustc "${build_flags[@]}" --package sst1-capi --crate-type staticlib -- \
+            --print "native-static-libs=$(cd "$built" && pwd)/system-libs.txt"
+    fi
     for file in "${bin[@]}"; do cp "$built/$file" "$root/bin"; done
     for file in "${lib[@]}"; do cp "$built/$file" "$root/lib"; done
     cp include/sst1.h "$root/include"
@@ -54,7 +58,7 @@ add_manual() {
 add_licences() {
     local crate release
     cargo vendor --quiet --locked --respect-source-config --versioned-dirs "$work/crates" >/dev/null
-    cargo tree --locked --target "$target" --edges normal,no-proc-macro --prefix none \
+    cargo tree --locked --package sst1 --target "$target" --edges normal,no-proc-macro --prefix none \
         --format '{p} {l} {r}' --no-dedupe | sed 1d | sort -u >"$work/crates.txt"
     while read -r crate release _; do
         crate=$crate-${release#v}
@@ -66,7 +70,7 @@ add_licences() {
     cp "$work/crates.txt" "$root/third-party"
 }
 
-add_binaries
+add_binaries "$@"
 add_manual
 add_licences
 tar -czf "$work/archive" -C "$work" "$name"

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+/// Fuzzers get an eighth of the memory: an input is cheap, and the memory's end is near.
+const MIB: usize = if cfg!(fuzzing) { 1 << 17 } else { 1 << 20 };
+
 /// How much memory and how many texture units (TMUs) a card has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -17,8 +20,8 @@ impl Board {
     /// Bytes of frame buffer memory.
     pub const fn frame_buffer_bytes(self) -> usize {
         match self {
-            Self::FourMegabytes => 2 << 20,
-            Self::TwelveMegabytes => 4 << 20,
+            Self::FourMegabytes => 2 * MIB,
+            Self::TwelveMegabytes => 4 * MIB,
         }
     }
 
@@ -35,12 +38,18 @@ impl Board {
         self.frame_buffer_bytes()
     }
 
+    /// No saved state of this board is larger.
+    pub const fn max_state_bytes(self) -> usize {
+        // A full FIFO takes half of that. The rest is for the registers, and for packing noise.
+        self.frame_buffer_bytes() + self.tmus() * self.tmu_bytes() + (1 << 20)
+    }
+
     /// The board as traces and states name it: frame buffer MiB, TMUs, MiB per TMU, 0.
     pub(crate) const fn code(self) -> [u8; 4] {
         [
-            (self.frame_buffer_bytes() >> 20) as u8,
+            (self.frame_buffer_bytes() / MIB) as u8,
             self.tmus() as u8,
-            (self.tmu_bytes() >> 20) as u8,
+            (self.tmu_bytes() / MIB) as u8,
             0,
         ]
     }

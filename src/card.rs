@@ -8,7 +8,9 @@ use crate::device::Device;
 use crate::regs::offset::STATUS;
 use crate::statistics::{Drain, Statistics};
 use crate::trace::{Op, Record, Recorder, Start};
-use crate::{Board, Display, Error, Options, StateError, Target, TargetError, Width};
+use crate::{
+    Board, Display, Error, Options, Scan, StateError, Target, TargetError, Warning, Width,
+};
 
 /// A Voodoo Graphics card.
 ///
@@ -18,7 +20,8 @@ use crate::{Board, Display, Error, Options, StateError, Target, TargetError, Wid
 /// [`advance`](Self::advance) again.
 ///
 /// Nothing that a guest writes makes it panic. Its threads start when there is first enough to
-/// draw, and end when it is dropped.
+/// draw, and end when it is dropped. If they had started before a fork, the child's copy of the card
+/// panics where it would wait for them.
 pub struct Card {
     pub(crate) device: Device,
     options: Options,
@@ -105,6 +108,7 @@ impl Card {
 
     fn replace(&mut self, mut device: Device) {
         self.end_recording();
+        std::mem::swap(device.renderer.warnings(), self.device.renderer.warnings());
         device.display_changes += self.device.display_changes + 1;
         (self.device, self.shortcut) = (device, CLOSED);
     }
@@ -233,7 +237,22 @@ impl Card {
     /// Copies lines of the displayed buffer into `target`. It waits only for drawing into that
     /// buffer. If `target` is refused, nothing is written.
     pub fn scan_out(&mut self, target: Target<'_>) -> Result<(), TargetError> {
-        self.device.scan_out(target)
+        let (scan, Target { pixels, pitch, .. }) =
+            (Scan::new(target.format, target.lines.clone()), target);
+        scan.check_room(self.device.size(), pitch, pixels.len())?;
+        self.scan_lines(&scan, |index, line| {
+            pixels[index * pitch..][..line.len()].copy_from_slice(line)
+        })
+    }
+
+    /// Like [`scan_out`](Self::scan_out), but hands each line to `take`, with its index among those
+    /// asked for.
+    pub fn scan_lines(
+        &mut self,
+        scan: &Scan,
+        mut take: impl FnMut(usize, &[u8]),
+    ) -> Result<(), TargetError> {
+        self.device.scan_out(scan, &mut take)
     }
 
     /// The front buffer.
@@ -261,23 +280,27 @@ impl Card {
     /// Loads a state from this or an earlier release, and ends any recording. If the state is
     /// refused, the card stays as it was.
     pub fn load_state(&mut self, state: &[u8]) -> Result<(), StateError> {
-        let mut device = Device::load(state, &self.options)?;
-        device.drain_fifo();
-        self.replace(device);
+        self.replace(Device::load(state, &self.options)?);
+        self.device.drain_fifo();
         self.untouched = false;
         Ok(())
     }
 
     /// Starts writing a trace to `path`, compressed if the name ends in `.zst`, in place of any
-    /// recording under way. If the card has been used, the trace opens with its state.
+    /// recording under way. If the card has been used, the trace opens with its state. If that
+    /// fails, a recording to another file goes on.
     pub fn start_recording(&mut self, path: &Path) -> Result<(), Error> {
-        self.end_recording();
+        if self.recorder.as_ref().is_some_and(|recorder| recorder.writes(path)) {
+            self.end_recording();
+        }
         let start = if self.untouched {
             Start::power_on(self.board())
         } else {
             Start::saved(self.save_state())?
         };
-        self.recorder = Some(Box::new(Recorder::new(path, &start)?));
+        let recorder = Recorder::new(path, &start)?;
+        self.end_recording();
+        self.recorder = Some(Box::new(recorder));
         self.shortcut = CLOSED;
         tracing::info!(path = %path.display(), "recording");
         Ok(())
@@ -303,6 +326,11 @@ impl Card {
     /// Why a recording has ended by itself, as on a full disk. What was written still replays.
     pub fn take_recording_error(&mut self) -> Option<Error> {
         self.recording_error.take()
+    }
+
+    /// The oldest warning not yet taken. Each has also gone to `tracing`.
+    pub fn take_warning(&mut self) -> Option<Warning> {
+        self.device.renderer.warnings().take()
     }
 
     #[inline(always)]

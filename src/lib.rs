@@ -35,6 +35,7 @@ mod ffi;
 pub mod inspect;
 mod options;
 mod pipeline;
+mod process;
 mod reference;
 pub mod regs;
 mod render;
@@ -45,14 +46,16 @@ mod state;
 pub mod statistics;
 pub mod trace;
 mod video;
+mod warning;
 
 pub use board::{Board, UnknownBoard};
 pub use card::{Card, Frame};
 pub use error::Error;
-pub use options::{Gamma, OptionError, Options};
+pub use options::{Gamma, OptionError, OptionInfo, OptionKind, Options};
 #[doc(no_inline)]
 pub use regs::Width;
 pub use replay::{Checkpoint, Event, Replay};
 pub use simd::Backend;
 pub use state::{MAX_STATE_BYTES, StateError};
-pub use video::{Display, PixelFormat, Target, TargetError};
+pub use video::{Display, PixelFormat, Scan, Target, TargetError};
+pub use warning::Warning;

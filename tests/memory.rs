@@ -24,8 +24,10 @@ fn memory() {
     // With threads, which batch gets which work depends on timing, so a list may still grow once.
     assert_eq!(allocations_in_320_warm_frames(1), 0);
     assert!(allocations_in_320_warm_frames(2) < 320);
-    for threads in [1, 16] {
-        assert!(bytes_held_for_a_greedy_guest(threads) < 64 << 20);
+    for threads in [1, 2, 16] {
+        let held = bytes_held_for_a_greedy_guest(threads);
+        println!("{threads} threads: {} MiB", held >> 20);
+        assert!(held < 88 << 20);
     }
 }
 
@@ -54,38 +56,74 @@ fn allocations_in_320_warm_frames(threads: usize) -> usize {
     region.change().allocations + region.change().reallocations
 }
 
-/// The most that is held at any point by the large board under a guest that never uses a texture,
-/// palette or state twice, and scatters triangles and LFB writes over all rows.
+/// The most that is held at any point by the large board with the largest buffers, under a guest
+/// that never uses a texture, palette or state twice, and swells each list of a batch in turn.
 fn bytes_held_for_a_greedy_guest(threads: usize) -> usize {
     let mut bus: Vec<Record> = Vec::with_capacity(4096);
+    let mut pixels = vec![0; 4 << 20];
     let region = Region::new(ALLOCATOR);
     let mut card = card(Board::TwelveMegabytes, threads);
-    bus.start_up(640, 1000);
+    bus.start_up(960, 1023);
+    bus.lay_out(15, 511, FbiInit2::empty());
     bus.set(FBZ_MODE, (FbzMode::WRITE_COLOR | FbzMode::CLIP).bits());
-    bus.set(FBZ_COLOR_PATH, FbzColorPath::TEXTURE.with_other_color(OtherSource::Texture).bits());
+    bus.set(FBZ_COLOR_PATH, TEXTURED.bits());
     let mut most = 0;
-    for i in 0..60_000 {
-        let format = if i % 2 == 0 { TexelFormat::Palette8 } else { TexelFormat::Rgb565 };
-        bus.set(
-            TEXTURE_MODE,
-            TextureMode::empty().with_format(format).with_color_combiner(LOCAL).bits(),
-        );
-        let least = if i < 1000 { i % 9 } else { 6 };
-        bus.set(T_LOD, TextureLod::empty().with_minimum(4 * least).with_maximum(32).bits());
-        bus.set(TEX_BASE_ADDR, i);
-        bus.set_palette(0, i % 256, i);
-        bus.set(ALPHA_MODE, i << 8);
-        let (x, y, height) =
-            ((i % 600) as f32, (i * 7 % 990) as f32, if i % 64 == 0 { 999.0 } else { 4.0 });
-        bus.triangle([(x, y), (x + 2.0, y), (x, y + height)].map(|(x, y)| Vertex {
-            x,
-            y,
-            ..Vertex::default()
-        }));
-        (0..if i < 30_000 { 0 } else { 40 })
-            .for_each(|j| bus.set(lfb_address(j * 8, i / 30 % 1000), i));
-        bus.drain(..).for_each(|record| _ = card.perform(record));
-        most = most.max(region.change().bytes_allocated - region.change().bytes_deallocated);
+    for (step, count) in STEPS.into_iter().cycle().take(2 * STEPS.len()) {
+        for i in 0..count {
+            step(&mut bus, i);
+            bus.drain(..).for_each(|record| _ = card.perform(record));
+            most = most.max(region.change().bytes_allocated - region.change().bytes_deallocated);
+        }
+        let (format, lines) = (PixelFormat::Xrgb8888, 0..card.display().height);
+        card.scan_out(Target { format, lines, pixels: &mut pixels, pitch: 4096 }).unwrap();
     }
+    assert!(card.statistics().evictions.memory > 0 && card.statistics().queued.lfb_pixels > 0);
     most
+}
+
+const TEXTURED: FbzColorPath = FbzColorPath::TEXTURE.union(FbzColorPath::from_bits_retain(1));
+
+type Step = fn(&mut Vec<Record>, u32);
+
+/// What the guest does, and how often.
+const STEPS: [(Step, u32); 7] = [
+    (new_texture, 12_000),
+    (state_and_pipelined_pixel, 120_000),
+    (program_and_pipelined_pixel, 40_000),
+    (|bus, i| (0..40).for_each(|j| bus.set(lfb_address(j * 8, i / 30 % 1023), i)), 8000),
+    (|bus, i| sliver(bus, i % 900, 0, 1023), 9000),
+    (|bus, i| sliver(bus, i % 900, i / 2000 * 32 % 990, 30), 64_000),
+    (new_texture, 3000),
+];
+
+fn sliver(bus: &mut Vec<Record>, x: u32, y: u32, height: u32) {
+    let corners = [(x, y), (x + 1, y), (x, y + height)];
+    bus.triangle(corners.map(|(x, y)| Vertex { x: x as f32, y: y as f32, ..Vertex::default() }));
+}
+
+fn new_texture(bus: &mut Vec<Record>, i: u32) {
+    let format = if i % 2 == 0 { TexelFormat::Palette8 } else { TexelFormat::Rgb565 };
+    bus.set(
+        TEXTURE_MODE,
+        TextureMode::empty().with_format(format).with_color_combiner(LOCAL).bits(),
+    );
+    let least = if i < 2000 { i % 9 } else { 6 };
+    bus.set(T_LOD, TextureLod::empty().with_minimum(4 * least).with_maximum(32).bits());
+    bus.set(TEX_BASE_ADDR, i);
+    bus.set_palette(0, i % 256, i);
+    bus.set(ALPHA_MODE, i << 8);
+    sliver(bus, i % 600, i * 7 % 990, if least < 3 || i % 64 == 0 { 999 } else { 4 });
+}
+
+fn state_and_pipelined_pixel(bus: &mut Vec<Record>, i: u32) {
+    bus.set(COLOR0, i);
+    bus.set(LFB_MODE, LfbMode::PIPELINE.with_format(LfbFormat::Argb8888).bits());
+    bus.set(LFB_BASE + 4096 * (i % 1023), i);
+    bus.set(LFB_MODE, 0);
+}
+
+fn program_and_pipelined_pixel(bus: &mut Vec<Record>, i: u32) {
+    bus.set(FBZ_COLOR_PATH, i.wrapping_mul(0x9E37_79B9));
+    state_and_pipelined_pixel(bus, i);
+    bus.set(FBZ_COLOR_PATH, TEXTURED.bits());
 }

@@ -15,7 +15,9 @@ class Card {
 public:
     // An empty path leaves the search to the system. Throws std::runtime_error with the cause.
     Card(const std::string &path, const char *options) : api(*openLibrary(path)) {
-        const sst1_config config = {sizeof config, 0, options};
+        sst1_config config = {};
+        config.size = sizeof config;
+        config.options = options;
         char error[512] = "";
         if (api.create(&config, &handle, error, sizeof error) != SST1_OK)
             throw std::runtime_error(std::string("voodoo_plugin_options: ") + error);

@@ -1,6 +1,7 @@
 //! The init and video registers, which bypass the FIFO.
 
 use super::Device;
+use crate::Warning;
 use crate::chip::Counters;
 use crate::regs::offset::*;
 use crate::regs::{FbiInit0, FbiInit1, FbiInit3, InitEnable};
@@ -31,6 +32,10 @@ impl Device {
                 }
             }
             FBI_INIT3 if unlocked => self.chip.init3 = FbiInit3::from(value).with_straps(0),
+            FBI_INIT0..=FBI_INIT3 | FBI_INIT4 => {
+                let number = if offset == FBI_INIT4 { 4 } else { (offset - FBI_INIT0) / 4 };
+                return self.renderer.warnings().give(Warning::InitLocked(number));
+            }
             BACK_PORCH => self.video.back_porch = value.into(),
             VIDEO_DIMENSIONS => self.video.dimensions = value.into(),
             H_SYNC => self.video.h_sync = value.into(),

@@ -16,7 +16,7 @@ use crate::regs::{FbiInit0, FbiInit1};
 use crate::render::Renderer;
 use crate::simd::InstructionSet;
 use crate::video::{ScanOut, Video};
-use crate::{Board, Display, Options, Target, TargetError};
+use crate::{Board, Display, Options, Scan, TargetError};
 pub(crate) use bus::reads_behind_fifo;
 use fifo::Fifo;
 pub(crate) use observer::{Command, Observer, Ram};
@@ -88,10 +88,19 @@ impl Device {
         self.chip.init1.intersects(FbiInit1::BLANK | FbiInit1::VIDEO_RESET)
     }
 
-    pub fn scan_out(&mut self, target: Target<'_>) -> Result<(), TargetError> {
+    /// The picture's width and height.
+    pub fn size(&self) -> [u32; 2] {
+        self.video.size
+    }
+
+    pub fn scan_out(
+        &mut self,
+        scan: &Scan,
+        take: &mut dyn FnMut(usize, &[u8]),
+    ) -> Result<(), TargetError> {
         let (layout, buffer, width) =
             (self.chip.layout(), self.swaps.displayed, self.video.size[0] as usize);
-        self.scan_out.run(&self.video, self.blank(), target, |rows, words| {
+        self.scan_out.run(&self.video, self.blank(), scan, take, |rows, words| {
             self.renderer.read_rows(layout, buffer, rows, width, words);
         })
     }

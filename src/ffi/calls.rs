@@ -5,9 +5,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::{ptr, slice};
 
+use super::growing::Shared;
 use super::handle::{Handle, failure};
 use super::types::*;
-use crate::{Card, Options, PixelFormat, Target, Width};
+use crate::simd::with_default_rounding;
+use crate::{Board, Card, Options, PixelFormat, Scan, Width};
 
 /// Runs `work` on a card that is neither null nor dead.
 #[inline(always)]
@@ -20,32 +22,6 @@ fn status(
     work: impl FnOnce(&mut Card) -> Result<(), Refusal>,
 ) -> Status {
     handle.map_or(Status::BadArgument, |handle| handle.status(work))
-}
-
-/// The `size` of the struct at `pointer`, if it has room for a `T`.
-///
-/// # Safety
-/// `pointer` is null or points to a struct that starts with its size.
-unsafe fn checked_size<T>(pointer: *const T, name: &str) -> Result<u32, Refusal> {
-    if pointer.is_null() {
-        return Err(Refusal::argument(format!("the {name} is null")));
-    }
-    // SAFETY: the caller vouches for the first field, and nothing more is read.
-    let size = unsafe { pointer.cast::<u32>().read_unaligned() };
-    if (size as usize) < size_of::<T>() {
-        return Err(Refusal::argument(format!(
-            "the {name} has size {size}, less than {}",
-            size_of::<T>()
-        )));
-    }
-    Ok(size)
-}
-
-/// # Safety
-/// `pointer` is null or points to as many readable bytes as its first field says.
-unsafe fn read_sized<T>(pointer: *const T, name: &str) -> Result<T, Refusal> {
-    // SAFETY: the size is checked first, and any bits make one of the header's structs.
-    unsafe { checked_size(pointer, name).map(|_| pointer.read_unaligned()) }
 }
 
 /// # Safety
@@ -64,16 +40,21 @@ unsafe fn new_card(config: *const Config) -> Result<Card, Refusal> {
         return Ok(Card::new(&Options::default())?);
     }
     // SAFETY: the caller vouches for the struct.
-    let config = unsafe { read_sized(config, "sst1_config") }?;
+    let config = unsafe { Shared::new(config) }?.read();
     if config.flags & !HOST_CANNOT_STALL != 0 {
         return Err(Refusal::argument(format!(
             "unknown flags {:#x}",
             config.flags & !HOST_CANNOT_STALL
         )));
     }
-    // SAFETY: the caller vouches for the text, which is only used here.
-    let mut options: Options =
-        unsafe { text(config.options, "the options") }?.unwrap_or_default().parse()?;
+    // SAFETY: the caller vouches for the texts, which are only used here.
+    let (defaults, users) =
+        unsafe { (text(config.defaults, "the defaults")?, text(config.options, "the options")?) };
+    let defaults: Options = defaults
+        .unwrap_or_default()
+        .parse()
+        .map_err(|cause| Refusal(Status::BadOption, format!("in the host's defaults: {cause}")))?;
+    let mut options = defaults.with_text(users.unwrap_or_default())?;
     options.host_can_stall = config.flags & HOST_CANNOT_STALL == 0;
     Ok(Card::new(&options)?)
 }
@@ -88,7 +69,8 @@ pub unsafe extern "C" fn create(
         Err(Refusal::argument("the place for the card is null"))
     } else {
         // SAFETY: the host vouches for `config`.
-        catch_unwind(|| unsafe { new_card(config) }).unwrap_or_else(|panic| Err(failure(&*panic)))
+        let new = || with_default_rounding(|| unsafe { new_card(config) });
+        catch_unwind(new).unwrap_or_else(|panic| Err(failure(&*panic)))
     };
     let (handle, Refusal(status, cause)) = match result {
         Ok(card) => {
@@ -198,6 +180,26 @@ extern "C" fn guarded_write(
         .unwrap_or(0)
 }
 
+pub unsafe extern "C" fn write_run(
+    handle: Option<&mut Handle>,
+    writes: *const BusWrite,
+    count: usize,
+) -> u64 {
+    let run = |card: &mut Card| {
+        let mut stall = 0u64;
+        for index in 0..if writes.is_null() { 0 } else { count } {
+            // SAFETY: the host vouches for `count` of them.
+            let BusWrite { offset, width: bytes, value } =
+                unsafe { writes.add(index).read_unaligned() };
+            if let Some(width) = width(bytes) {
+                stall = stall.saturating_add(card.write(offset, width, value));
+            }
+        }
+        stall
+    };
+    with_card(handle, run).unwrap_or(0)
+}
+
 pub extern "C" fn advance(handle: Option<&mut Handle>, ns: u64) {
     with_card(handle, |card| card.advance(ns));
 }
@@ -208,13 +210,15 @@ pub extern "C" fn next_event(handle: Option<&mut Handle>) -> u64 {
 
 pub unsafe extern "C" fn display(handle: Option<&mut Handle>, out: *mut DisplayState) -> Status {
     // SAFETY: the host vouches for the struct.
-    let size = unsafe { checked_size(out, "sst1_display") };
-    let known_size = size.as_ref().ok().copied();
+    let out = match unsafe { Shared::new(out) } {
+        Ok(out) => out,
+        Err(refusal) => return status(handle, |_| Err(refusal)),
+    };
     // A null or dead card leaves the monitor to VGA.
     let mut state =
         DisplayState { refresh_numerator: 60, refresh_denominator: 1, ..DisplayState::default() };
     let status = status(handle, |card| {
-        let display = size.map(|_| card.display())?;
+        let display = card.display();
         state.flags = if display.active { DISPLAY_ACTIVE } else { 0 }
             | if display.blank { DISPLAY_BLANK } else { 0 };
         (state.width, state.height) = (display.width, display.height);
@@ -222,10 +226,8 @@ pub unsafe extern "C" fn display(handle: Option<&mut Handle>, out: *mut DisplayS
         (state.changes, state.swaps) = (display.changes, display.swaps);
         Ok(())
     });
-    if let Some(size) = known_size {
-        // SAFETY: the size says that the struct has room.
-        unsafe { out.write_unaligned(DisplayState { size, ..state }) };
-    }
+    // SAFETY: the host passes the struct to be filled in.
+    unsafe { out.write(&state) };
     status
 }
 
@@ -235,7 +237,7 @@ pub unsafe extern "C" fn scan_out(
 ) -> Status {
     status(handle, |card| {
         // SAFETY: the host vouches for the struct.
-        let target = unsafe { read_sized(target, "sst1_target") }?;
+        let target = unsafe { Shared::new(target) }?.read();
         let format = match target.format {
             FORMAT_XRGB8888 => PixelFormat::Xrgb8888,
             FORMAT_RGB565 => PixelFormat::Rgb565,
@@ -246,10 +248,16 @@ pub unsafe extern "C" fn scan_out(
                 "the target's pixels are null, or their capacity is impossible",
             ));
         }
-        // SAFETY: the host vouches for `capacity` bytes, which are only written.
-        let pixels = unsafe { slice::from_raw_parts_mut(target.pixels, target.capacity) };
-        let lines = target.first_line..target.first_line.saturating_add(target.line_count);
-        Ok(card.scan_out(Target { format, lines, pixels, pitch: target.pitch })?)
+        let scan = Scan::new(
+            format,
+            target.first_line..target.first_line.saturating_add(target.line_count),
+        );
+        scan.check_room(card.device.size(), target.pitch, target.capacity)?;
+        // The memory may be uninitialised, and the host's other threads may be using the rest.
+        Ok(card.scan_lines(&scan, |index, line| {
+            // SAFETY: the host vouches for `capacity` bytes, and the lines lie within them.
+            unsafe { target.pixels.add(index * target.pitch).copy_from(line.as_ptr(), line.len()) }
+        })?)
     })
 }
 
@@ -276,6 +284,10 @@ pub unsafe extern "C" fn save_state(
         }
     }
     status
+}
+
+pub extern "C" fn max_state_size(handle: Option<&mut Handle>) -> usize {
+    with_card(handle, |card| card.board()).unwrap_or(Board::TwelveMegabytes).max_state_bytes()
 }
 
 pub unsafe extern "C" fn load_state(

@@ -7,6 +7,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::types::{Refusal, Status};
 use crate::Card;
+use crate::process::Forked;
+use crate::simd::with_default_rounding;
 
 const KEPT_MESSAGES: usize = 16;
 
@@ -56,9 +58,10 @@ impl Handle {
         self.report(failure(&*panic).1);
     }
 
-    /// Runs `work` like [`guard`](Self::guard), and leaves the cause of a refusal as a message.
+    /// Runs `work` like [`guard`](Self::guard), and leaves the cause of a refusal as a message. These
+    /// calls are few, so all of each is shielded from the host's floating-point traps.
     pub fn status(&mut self, work: impl FnOnce(&mut Card) -> Result<(), Refusal>) -> Status {
-        match self.guard(work) {
+        match self.guard(|card| with_default_rounding(|| work(card))) {
             Some(Ok(())) => Status::Ok,
             Some(Err(Refusal(status, cause))) => {
                 self.report(cause);
@@ -76,6 +79,9 @@ impl Handle {
     }
 
     pub fn next_message(&mut self) -> Option<&CString> {
+        while let Some(warning) = self.guard(Card::take_warning).flatten() {
+            self.report(warning.to_string());
+        }
         if let Some(error) = self.guard(Card::take_recording_error).flatten() {
             self.report(format!(
                 "{error}; the recording has ended, and what was written still replays"
@@ -87,8 +93,10 @@ impl Handle {
 }
 
 pub fn failure(panic: &(dyn Any + Send)) -> Refusal {
-    Refusal(
-        Status::Failed,
-        format!("the card has failed, by a fault in sst1: {}", crate::error::panic_message(panic)),
-    )
+    let cause = if panic.is::<Forked>() {
+        "the card has failed, since its threads stayed with the process that forked this one".into()
+    } else {
+        format!("the card has failed, by a fault in sst1: {}", crate::error::panic_message(panic))
+    };
+    Refusal(Status::Failed, cause)
 }

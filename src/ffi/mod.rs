@@ -1,7 +1,9 @@
 //! The C ABI. `include/sst1.h` is its manual, and says what each pointer must point to.
 
 mod calls;
+mod growing;
 mod handle;
+mod options;
 #[cfg(test)]
 mod tests;
 mod types;
@@ -10,7 +12,8 @@ use std::ffi::c_char;
 
 use calls::*;
 use handle::Handle;
-use types::{Config, DisplayState, Status, TargetBuffer};
+use options::{OptionEntry, option};
+use types::{BusWrite, Config, DisplayState, Status, TargetBuffer};
 
 const ABI_VERSION: u32 = 1;
 
@@ -39,6 +42,9 @@ pub struct Api {
     start_recording: unsafe extern "C" fn(Option<&mut Handle>, *const c_char) -> Status,
     stop_recording: extern "C" fn(Option<&mut Handle>) -> Status,
     is_recording: extern "C" fn(Option<&mut Handle>) -> i32,
+    write_run: unsafe extern "C" fn(Option<&mut Handle>, *const BusWrite, usize) -> u64,
+    max_state_size: extern "C" fn(Option<&mut Handle>) -> usize,
+    option: extern "C" fn(u32) -> Option<&'static OptionEntry>,
 }
 
 static API: Api = Api {
@@ -63,6 +69,9 @@ static API: Api = Api {
     start_recording,
     stop_recording,
     is_recording,
+    write_run,
+    max_state_size,
+    option,
 };
 
 // SAFETY: the name carries the library's prefix, so no other symbol has it.

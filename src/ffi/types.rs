@@ -2,6 +2,9 @@
 
 use std::ffi::c_char;
 
+use zerocopy::FromZeros;
+
+use super::growing::Growing;
 use crate::{Error, OptionError, StateError, TargetError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,15 +26,31 @@ pub const FORMAT_RGB565: u32 = 1;
 pub const NEVER: u64 = u64::MAX;
 
 /// `sst1_config`.
+#[derive(FromZeros)]
 #[repr(C)]
 pub struct Config {
     pub size: u32,
     pub flags: u32,
     pub options: *const c_char,
+    pub defaults: *const c_char,
+}
+
+impl Growing for Config {
+    const NAME: &str = "sst1_config";
+    const SIZES: &[usize] = &[8 + size_of::<usize>(), 8 + 2 * size_of::<usize>()];
+}
+
+/// `sst1_write`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct BusWrite {
+    pub offset: u32,
+    pub width: u32,
+    pub value: u32,
 }
 
 /// `sst1_display`.
-#[derive(Default)]
+#[derive(Default, FromZeros)]
 #[repr(C)]
 pub struct DisplayState {
     pub size: u32,
@@ -44,7 +63,13 @@ pub struct DisplayState {
     pub swaps: u64,
 }
 
+impl Growing for DisplayState {
+    const NAME: &str = "sst1_display";
+    const SIZES: &[usize] = &[48];
+}
+
 /// `sst1_target`.
+#[derive(FromZeros)]
 #[repr(C)]
 pub struct TargetBuffer {
     pub size: u32,
@@ -54,6 +79,11 @@ pub struct TargetBuffer {
     pub pixels: *mut u8,
     pub pitch: usize,
     pub capacity: usize,
+}
+
+impl Growing for TargetBuffer {
+    const NAME: &str = "sst1_target";
+    const SIZES: &[usize] = &[16 + 3 * size_of::<usize>()];
 }
 
 /// A call's status other than success, with its cause.

@@ -118,6 +118,11 @@ impl Program {
             samples,
         }
     }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + self.steps.capacity() * size_of::<Step>()
+    }
 }
 
 /// The steps so far. Each method adds some, and gives the planes that hold their result.

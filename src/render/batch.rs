@@ -51,6 +51,7 @@ pub(super) struct Batch {
     /// A bit for each buffer that it may write.
     pub buffers: u8,
     work: usize,
+    bytes: usize,
 }
 
 impl Batch {
@@ -91,6 +92,31 @@ impl Batch {
         self.work
     }
 
+    /// The memory that it held when it was last [weighed](Self::weigh).
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Adds its memory up, with that of the programs which it may be the last to keep.
+    pub fn weigh(&mut self) {
+        fn bytes<T>(list: &Vec<T>) -> usize {
+            list.capacity() * size_of::<T>()
+        }
+        let lists = [
+            bytes(&self.states),
+            bytes(&self.programs),
+            bytes(&self.images),
+            bytes(&self.palettes),
+            bytes(&self.triangles),
+            bytes(&self.tmu1),
+            bytes(&self.fills),
+            bytes(&self.words),
+            bytes(&self.pixels),
+        ];
+        let programs = self.programs.iter().map(|program| program.bytes());
+        self.bytes = lists.into_iter().chain(self.bins.iter().map(bytes)).chain(programs).sum();
+    }
+
     /// Adds a state, and gives its index.
     #[inline]
     pub fn add_state(&mut self, state: DrawState) -> u16 {
@@ -105,7 +131,7 @@ impl Batch {
     /// Adds a program, and gives its index.
     pub fn add_program(&mut self, program: &Arc<Program>) -> u16 {
         self.programs.push(Arc::clone(program));
-        self.work += COMMAND / 4;
+        self.work += COMMAND;
         self.programs.len() as u16 - 1
     }
 
@@ -203,7 +229,10 @@ impl Batch {
             {
                 *count += 1
             }
-            _ => bin.push(Op::Pixels { state, first: next, count: 1 }),
+            _ => {
+                bin.push(Op::Pixels { state, first: next, count: 1 });
+                self.work += COMMAND;
+            }
         }
         self.pixels.push(pixel);
         self.work += PIPELINED_PIXEL;

@@ -9,16 +9,17 @@
 //! Nothing here allocates once the threads run, which is why the pool is given one long task for
 //! each thread and not one for each band.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use crossbeam_channel::{Receiver, Sender, bounded};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use super::batch::Batch;
 use crate::pipeline::{Band, Workspace};
+use crate::process::{Forked, Owner, with_quiet_threads};
 use crate::simd::{InstructionSet, dispatch, with_default_rounding};
 
 /// The most batches that can be under way: more than a frame's worth, so that a host at play can
@@ -29,6 +30,7 @@ pub(super) struct Crew {
     shared: Arc<Shared>,
     pool: Option<ThreadPool>,
     threads: Vec<JoinHandle<()>>,
+    owner: Owner,
 }
 
 struct Shared {
@@ -73,8 +75,12 @@ impl<T> Channel<T> {
 }
 
 impl Crew {
-    /// Starts `workers` threads, or gives `None` if the system refuses.
-    pub fn start(set: InstructionSet, workers: usize, bands: usize) -> Option<Self> {
+    /// Starts `workers` threads, or none if the system refuses one.
+    pub fn start(
+        set: InstructionSet,
+        workers: usize,
+        bands: usize,
+    ) -> Result<Self, ThreadPoolBuildError> {
         let station = |band| Station {
             band: Mutex::default(),
             inbox: Channel::new(BATCHES),
@@ -90,30 +96,22 @@ impl Crew {
             failure: OnceLock::new(),
         });
         // A pool does not join its threads, and a host may unload the library once the card is gone.
-        let mut threads = Vec::new();
-        let pool = ThreadPoolBuilder::new()
-            .num_threads(workers)
-            .spawn_handler(|worker| {
-                threads.push(
-                    thread::Builder::new()
-                        .name(format!("sst1 band {}", worker.index()))
-                        .spawn(|| worker.run())?,
-                );
-                Ok(())
-            })
-            .build()
-            .inspect_err(
-                |error| tracing::warn!(%error, "cannot start threads, so the caller's will draw"),
-            );
-        let crew = Self { shared: Arc::clone(&shared), pool: pool.ok(), threads };
-        crew.pool.as_ref()?.spawn_broadcast(move |thread| {
+        let owner = Owner::this_process();
+        let mut crew = Self { shared: Arc::clone(&shared), pool: None, threads: Vec::new(), owner };
+        let builder = ThreadPoolBuilder::new().num_threads(workers).spawn_handler(|worker| {
+            let thread = thread::Builder::new().name(format!("sst1 band {}", worker.index()));
+            crew.threads.push(thread.spawn(|| worker.run())?);
+            Ok(())
+        });
+        let pool = with_quiet_threads(|| builder.build())?;
+        crew.pool.insert(pool).spawn_broadcast(move |thread| {
             let mut workspace = Workspace::new();
             while shared.tickets.receive() {
                 shared.draw_next(thread.index(), &mut workspace);
             }
         });
         tracing::debug!(workers, bands, "started threads");
-        Some(crew)
+        Ok(crew)
     }
 
     /// Band number `band`, as soon as no thread is drawing into it.
@@ -145,8 +143,11 @@ impl Crew {
         }
     }
 
-    /// Panics if drawing has.
+    /// Panics if drawing has, or if this is a forked child, which would wait for ever.
     pub fn check(&self) {
+        if !self.owner.is_this_process() {
+            resume_unwind(Box::new(Forked));
+        }
         if let Some(cause) = self.shared.failure.get() {
             panic!("drawing failed: {cause}");
         }
@@ -155,6 +156,11 @@ impl Crew {
 
 impl Drop for Crew {
     fn drop(&mut self) {
+        if !self.owner.is_this_process() {
+            // The threads are the parent's, and may have been holding any lock.
+            let shared = Arc::clone(&self.shared);
+            return std::mem::forget((shared, self.pool.take(), std::mem::take(&mut self.threads)));
+        }
         self.threads.iter().for_each(|_| self.shared.tickets.send(false));
         self.pool = None;
         for thread in self.threads.drain(..) {

@@ -24,6 +24,7 @@ use crate::chip::{Chip, Counters};
 use crate::reference::Painter;
 use crate::simd::{InstructionSet, with_default_rounding};
 use crate::statistics::{Detour, Drain, Statistics};
+use crate::warning::Warnings;
 use crate::{Backend, Board};
 use credit::Credit;
 use memory::FrameMemory;
@@ -185,6 +186,11 @@ impl Renderer {
     /// Panics if drawing on any thread has.
     pub fn check_workers(&self) {
         self.queue.check();
+    }
+
+    /// The card's warnings live here, where the deepest of them arise.
+    pub fn warnings(&mut self) -> &mut Warnings {
+        &mut self.queue.warnings
     }
 
     pub fn statistics(&self) -> Statistics {

@@ -9,6 +9,10 @@ use super::batch::{Batch, FULL};
 use super::crew::{BATCHES, Crew};
 use crate::pipeline::{Band, Workspace};
 use crate::simd::{InstructionSet, dispatch, with_default_rounding};
+use crate::warning::{Warning, Warnings};
+
+/// What the batches beside the open one may hold. A game's take half of it, or less.
+const MAX_BYTES: usize = 20 << 20;
 
 pub(super) struct Queue {
     pub set: InstructionSet,
@@ -26,6 +30,7 @@ pub(super) struct Queue {
     lent: bool,
     /// For what the host's thread draws.
     workspace: Box<Workspace>,
+    pub warnings: Warnings,
 }
 
 impl Queue {
@@ -41,6 +46,7 @@ impl Queue {
             crew: None,
             lent: false,
             workspace: Workspace::new(),
+            warnings: Warnings::default(),
         }
     }
 
@@ -98,9 +104,19 @@ impl Queue {
     fn hand_over(&mut self, bands: usize) {
         self.wait_until_left(BATCHES - 1);
         let mut batch = self.spare.pop().unwrap_or_else(|| Arc::new(Batch::new(bands)));
+        self.open.weigh();
         mem::swap(Arc::get_mut(&mut batch).expect("a spare batch is not shared"), &mut self.open);
         self.crew.iter().for_each(|crew| crew.submit(&batch));
         self.under_way.push_back(batch);
+
+        // Each list of a batch keeps its greatest size, and a guest can swell one after another.
+        while self.under_way.iter().chain(&self.spare).map(|batch| batch.bytes()).sum::<usize>()
+            > MAX_BYTES
+        {
+            if self.spare.pop().is_none() {
+                self.wait_until_left(self.under_way.len() - 1);
+            }
+        }
     }
 
     /// Draws everything, and brings the bands back.
@@ -160,14 +176,16 @@ impl Queue {
         self.check();
     }
 
-    /// Panics if drawing on any thread has.
+    /// Panics if drawing on any thread has, or if the threads were left behind by a fork.
     pub fn check(&self) {
         self.crew.iter().for_each(Crew::check);
     }
 
     fn lend(&mut self, bands: &mut [Band]) {
         if self.unstarted > 0 {
-            self.crew = Crew::start(self.set, mem::take(&mut self.unstarted), bands.len());
+            self.crew = Crew::start(self.set, mem::take(&mut self.unstarted), bands.len())
+                .map_err(|cause| self.warnings.give(Warning::NoThreads(cause.to_string())))
+                .ok();
         }
         if !self.lent {
             self.exchange(bands);

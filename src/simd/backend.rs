@@ -95,7 +95,10 @@ impl InstructionSet {
 macro_rules! dispatch {
     ($set:expr, $simd:ident => $body:expr) => {
         match $set {
-            $crate::simd::InstructionSet::Portable($simd) => $body,
+            // Without shifts by lane, the compiler makes powers of two from floats, which can trap.
+            $crate::simd::InstructionSet::Portable($simd) => {
+                $crate::simd::with_default_rounding(|| $body)
+            }
             #[cfg(target_arch = "x86_64")]
             $crate::simd::InstructionSet::Avx2($simd) => $body,
             #[cfg(target_arch = "x86_64")]

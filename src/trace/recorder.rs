@@ -1,31 +1,63 @@
 //! Records a running card to a file.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Compression, Op, Record, Start, Writer};
 use crate::Error;
+use crate::process::Owner;
 
 /// A record holds about four seconds, so a longer gap is shortened to bound the work.
 const LONGEST_GAP_NS: u64 = 300_000_000_000;
 
 pub(crate) struct Recorder {
     path: PathBuf,
-    writer: Writer<File>,
+    writer: Writer<OwnFile>,
     /// Time that has passed since the last record.
     gap_ns: u64,
+}
+
+/// A file that a forked child must leave alone.
+struct OwnFile(File, Owner);
+
+impl OwnFile {
+    fn get(&self) -> io::Result<&File> {
+        let is_own = self.1.is_this_process();
+        is_own
+            .then_some(&self.0)
+            .ok_or_else(|| io::Error::other("the parent process is writing it"))
+    }
+}
+
+impl Write for OwnFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.get()?.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.get()?.flush()
+    }
 }
 
 impl Recorder {
     pub fn new(path: &Path, start: &Start) -> Result<Self, Error> {
         let writer = File::create(path).and_then(|file| {
+            let own = OwnFile(file.try_clone()?, Owner::this_process());
             // Part of an opening state is of no use, and may be holding a full disk's last room.
-            Writer::new(file.try_clone()?, start, Compression::for_path(path))
+            Writer::new(own, start, Compression::for_path(path))
                 .inspect_err(|_| _ = file.set_len(0))
         });
         let writer = writer.map_err(|cause| Error::Recording { path: path.into(), cause })?;
         Ok(Self { path: path.into(), writer, gap_ns: 0 })
+    }
+
+    /// Whether `path` names the file that it writes.
+    pub fn writes(&self, path: &Path) -> bool {
+        // Opening a pipe to look at it would wait for a writer.
+        let own = self.writer.output().0.try_clone().and_then(same_file::Handle::from_file);
+        path.is_file()
+            && own.is_ok_and(|own| same_file::Handle::from_path(path).is_ok_and(|it| it == own))
     }
 
     pub fn advance(&mut self, ns: u64) {
@@ -53,11 +85,12 @@ impl Recorder {
     }
 
     fn give_up(&self, cause: io::Error) -> Error {
-        let file = self.writer.output();
         // If this fails too, the trace still replays up to where it is cut off.
-        let _ = file
-            .metadata()
-            .and_then(|written| file.set_len(self.writer.whole_length(written.len())));
+        let _ = self
+            .writer
+            .output()
+            .get()
+            .and_then(|file| file.set_len(self.writer.whole_length(file.metadata()?.len())));
         Error::Recording { path: self.path.clone(), cause }
     }
 }

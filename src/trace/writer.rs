@@ -7,6 +7,7 @@ use zerocopy::IntoBytes;
 use zstd::bulk::Compressor;
 
 use super::{Record, Start};
+use crate::simd::with_default_rounding;
 
 /// Small enough that packing one does not make a game stutter.
 const BLOCK_RECORDS: usize = 1 << 16;
@@ -93,7 +94,7 @@ impl<W: Write> Sink<W> {
         if let Some(compressor) = &mut self.compressor {
             self.packed.clear();
             self.packed.reserve(zstd::zstd_safe::compress_bound(bytes.len()));
-            compressor.compress_to_buffer(bytes, &mut self.packed)?;
+            with_default_rounding(|| compressor.compress_to_buffer(bytes, &mut self.packed))?;
             bytes = &self.packed;
         }
         self.output.write_all(bytes)?;

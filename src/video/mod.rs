@@ -5,12 +5,13 @@ mod dac;
 mod gamma;
 mod picture;
 mod scan_out;
+mod target;
 
 pub(crate) use beam::{Beam, Timing};
 pub(crate) use dac::Dac;
 pub(crate) use gamma::GammaTable;
 pub(crate) use scan_out::ScanOut;
-pub use scan_out::{PixelFormat, Target, TargetError};
+pub use target::{PixelFormat, Scan, Target, TargetError};
 
 use crate::regs::{BackPorch, FbiInit1, HSync, VSync, VideoDimensions};
 

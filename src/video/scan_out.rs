@@ -4,40 +4,12 @@ use std::ops::Range;
 
 use zerocopy::IntoBytes;
 
-use super::Video;
 use super::picture::{Picture, SLACK};
+use super::{PixelFormat, Scan, TargetError, Video};
 use crate::simd::{InstructionSet, Simd, dispatch, stage};
 use crate::{Backend, Gamma};
 
 const MAX_WIDTH: usize = 1024;
-
-/// The form of the pixels that scan-out gives, in the host's byte order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum PixelFormat {
-    /// 32-bit words `0x00RRGGBB`: what the monitor shows, after blanking, filter and gamma.
-    Xrgb8888,
-    /// 16-bit words as stored, regardless of blanking.
-    Rgb565,
-}
-
-/// Where scan-out puts lines of the picture.
-#[derive(Debug)]
-pub struct Target<'a> {
-    /// The form of the pixels.
-    pub format: PixelFormat,
-    /// Which lines; 0 is the top.
-    pub lines: Range<u32>,
-    /// Receives the first of them. The last needs no padding.
-    pub pixels: &'a mut [u8],
-    /// Bytes from one line to the next.
-    pub pitch: usize,
-}
-
-/// A [`Target`] does not fit the picture.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct TargetError(String);
 
 pub(crate) struct ScanOut {
     /// `None` for the plain model.
@@ -52,26 +24,23 @@ impl ScanOut {
         Self { set: InstructionSet::of(backend), gamma, filter, stored: Vec::new() }
     }
 
-    /// Fills `target`. `fetch` copies rows of the displayed buffer, without padding.
+    /// Hands each line to `take`. `fetch` copies rows of the displayed buffer, without padding.
     pub fn run(
         &mut self,
         video: &Video,
         blank: bool,
-        target: Target<'_>,
+        scan: &Scan,
+        take: &mut dyn FnMut(usize, &[u8]),
         fetch: impl FnOnce(Range<u32>, &mut [u16]),
     ) -> Result<(), TargetError> {
-        let ([width, height], raw) = (video.size, target.format == PixelFormat::Rgb565);
-        let width = width as usize;
-        let line_bytes = width * if raw { 2 } else { 4 };
-        check(&target, line_bytes, height)?;
-        if width == 0 || target.lines.is_empty() {
+        let ([width, height], raw) = (video.size, scan.format == PixelFormat::Rgb565);
+        let (width, lines) = (width as usize, &scan.lines);
+        let out = &mut [0; 4 * MAX_WIDTH][..scan.line_bytes(video.size)?];
+        if width == 0 || lines.is_empty() {
             return Ok(());
         }
-        let Target { lines, pixels, pitch, .. } = target;
-        let outputs =
-            lines.clone().zip(pixels.chunks_mut(pitch).map(|line| &mut line[..line_bytes]));
         if blank && !raw {
-            outputs.for_each(|(_, out)| out.fill(0));
+            (0..lines.len()).for_each(|index| take(index, out));
             return Ok(());
         }
 
@@ -85,7 +54,10 @@ impl ScanOut {
             &self.stored[(y.clamp(rows.start, rows.end - 1) - rows.start) as usize * width..]
         };
         if raw {
-            outputs.for_each(|(y, out)| out.copy_from_slice(stored(y)[..width].as_bytes()));
+            lines
+                .clone()
+                .enumerate()
+                .for_each(|(index, y)| take(index, stored(y)[..width].as_bytes()));
             return Ok(());
         }
 
@@ -94,11 +66,10 @@ impl ScanOut {
             if filters { video.max_rgb_delta } else { 0 },
         );
         let mut padded = [[0; MAX_WIDTH + 2 + SLACK]; 3];
-        for (y, out) in outputs {
+        let mut convert = |y: u32, out: &mut [u8]| {
             if let Some(set) = self.set.filter(|_| !filters) {
                 let line = stored(y);
-                dispatch!(set, simd => stage!(simd, picture.line(simd.tile(), line, out)));
-                continue;
+                return dispatch!(set, simd => stage!(simd, picture.line(simd.tile(), line, out)));
             }
             for (padded, line) in padded.iter_mut().zip([y.saturating_sub(1), y, y + 1].map(stored))
             {
@@ -118,24 +89,11 @@ impl ScanOut {
                     }
                 }
             }
+        };
+        for (index, y) in lines.clone().enumerate() {
+            convert(y, out);
+            take(index, out);
         }
         Ok(())
     }
-}
-
-fn check(target: &Target<'_>, line_bytes: usize, height: u32) -> Result<(), TargetError> {
-    let Target { lines, pixels, pitch, .. } = target;
-    let needed = lines
-        .len()
-        .checked_sub(1)
-        .map_or(0, |last| pitch.saturating_mul(last).saturating_add(line_bytes));
-    Err(TargetError(if lines.start > lines.end || lines.end > height {
-        format!("lines {lines:?} are not within the picture's 0..{height}")
-    } else if *pitch < line_bytes {
-        format!("a pitch of {pitch} bytes is less than a line's {line_bytes}")
-    } else if pixels.len() < needed {
-        format!("a buffer of {} bytes is less than the {needed} needed", pixels.len())
-    } else {
-        return Ok(());
-    }))
 }

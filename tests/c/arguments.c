@@ -63,7 +63,7 @@ static void null_pointers_are_refused_with_a_message(void) {
 
 static int is_refused(uint32_t flags, const char *options, sst1_status status, const char *cause) {
     char error[256];
-    sst1_config config = {sizeof config, flags, options};
+    sst1_config config = {.size = sizeof config, .flags = flags, .options = options};
     sst1_card *card = (sst1_card *)error;
     return api->create(&config, &card, error, sizeof error) == status && !card &&
            strstr(error, cause);
@@ -78,7 +78,7 @@ static void create_names_what_it_refuses(void) {
     CHECK(api->create(NULL, NULL, NULL, 100) == SST1_BAD_ARGUMENT);
 
     sst1_card *card;
-    sst1_config config = {sizeof config, 0, NULL};
+    sst1_config config = {.size = sizeof config};
     CHECK(api->create(NULL, &card, NULL, 0) == SST1_OK && api->config_read(card, 0) == 0x1A);
     api->destroy(card);
     CHECK(api->create(&config, &card, NULL, 0) == SST1_OK);
@@ -87,7 +87,7 @@ static void create_names_what_it_refuses(void) {
 
 static void an_error_is_cut_to_its_buffer_between_characters(void) {
     sst1_card *card;
-    sst1_config config = {sizeof config, 0, "\xC3\xA9\xC3\xA9=1"};
+    sst1_config config = {.size = sizeof config, .options = "\xC3\xA9\xC3\xA9=1"};
     char whole[256], cut[256];
     CHECK(api->create(&config, &card, whole, sizeof whole) == SST1_BAD_OPTION);
     CHECK(strstr(whole, "\xC3\xA9"));
@@ -225,7 +225,7 @@ static void time_may_jump_by_any_amount(void) {
 static void a_stall_is_reported_unless_the_host_cannot_stall(void) {
     for (uint32_t flags = 0; flags <= SST1_HOST_CANNOT_STALL; flags++) {
         sst1_card *card;
-        sst1_config config = {sizeof config, flags, NULL};
+        sst1_config config = {.size = sizeof config, .flags = flags};
         CHECK(api->create(&config, &card, NULL, 0) == SST1_OK);
         for (size_t next = 0; play_frame(card, &next);) {}
         api->advance(card, UINT64_MAX);

@@ -97,7 +97,12 @@ static void record_the_middle(void) {
     CHECK(api->start_recording(card, "no/such/folder.bus") == SST1_IO_ERROR);
     CHECK_MESSAGE(card, "no/such/folder.bus");
     CHECK(api->start_recording(card, argument) == SST1_OK && api->is_recording(card));
-    CHECK(play_frame(card, &next) && play_frame(card, &next));
+    /* Its own file can be started afresh. */
+    api->read(card, STATUS, 4, NULL);
+    CHECK(api->start_recording(card, argument) == SST1_OK && play_frame(card, &next));
+    CHECK(api->start_recording(card, "no/such/folder.bus") == SST1_IO_ERROR);
+    CHECK_MESSAGE(card, "no/such/folder.bus");
+    CHECK(api->is_recording(card) && play_frame(card, &next));
     CHECK(api->stop_recording(card) == SST1_OK && !api->is_recording(card));
     CHECK(play_frame(card, &next) && !api->next_message(card));
     api->destroy(card);

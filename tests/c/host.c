@@ -93,6 +93,10 @@ int play_frame(sst1_card *card, size_t *next) {
     return 0;
 }
 
+void play_frames(sst1_card *card, size_t *next, int count) {
+    while (count--) CHECK(play_frame(card, next));
+}
+
 uint32_t play(sst1_card *card, uint32_t format) {
     uint32_t crc = 0;
     for (size_t next = 0; play_frame(card, &next);) crc = picture_crc(card, format, crc);
@@ -145,7 +149,8 @@ int main(int count, char **arguments) {
     argument = arguments[4];
     fill_crc_table();
     read_trace(arguments[3]);
-    const test *lists[] = {argument_tests, frame_tests, layout_tests, process_tests};
+    const test *lists[] = {addition_tests, argument_tests, frame_tests,
+                           layout_tests,   manners_tests,  process_tests};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
         for (const test *test = lists[i]; test->name; test++) {
             if (strcmp(test->name, arguments[2]) != 0) continue;

@@ -33,6 +33,9 @@ int has_message(sst1_card *card, const char *part);
 /* Feeds the card the trace, from record *next on, through the next swap. 0 at the trace's end. */
 int play_frame(sst1_card *card, size_t *next);
 
+/* Feeds the card `count` more frames of the trace. */
+void play_frames(sst1_card *card, size_t *next, int count);
+
 /* Feeds the card the whole trace, and gives a hash of all that it shows in `format`. */
 uint32_t play(sst1_card *card, uint32_t format);
 
@@ -47,6 +50,7 @@ typedef struct test {
     void (*run)(void);
 } test;
 #define TEST(function) {#function, function}
-extern const test argument_tests[], frame_tests[], layout_tests[], process_tests[];
+extern const test addition_tests[], argument_tests[], frame_tests[], layout_tests[];
+extern const test manners_tests[], process_tests[];
 
 #endif

@@ -7,6 +7,7 @@
 
 AT(sst1_config, flags, 4);
 AT(sst1_config, options, 8);
+AT(sst1_config, defaults, 8 + POINTER);
 AT(sst1_display, flags, 4);
 AT(sst1_display, width, 8);
 AT(sst1_display, height, 12);
@@ -20,6 +21,16 @@ AT(sst1_target, line_count, 12);
 AT(sst1_target, pixels, 16);
 AT(sst1_target, pitch, 16 + POINTER);
 AT(sst1_target, capacity, 16 + 2 * POINTER);
+AT(sst1_write, width, 4);
+AT(sst1_write, value, 8);
+_Static_assert(sizeof(sst1_write) == 12, "sst1_write grew");
+AT(sst1_option, kind, 4);
+AT(sst1_option, key, 8);
+AT(sst1_option, help, 8 + POINTER);
+AT(sst1_option, default_value, 8 + 2 * POINTER);
+AT(sst1_option, values, 8 + 3 * POINTER);
+AT(sst1_option, minimum, 8 + 4 * POINTER);
+AT(sst1_option, maximum, 16 + 4 * POINTER);
 AT(sst1_api, abi_version, 4);
 SLOT(library_version, 0);
 SLOT(create, 1);
@@ -40,12 +51,18 @@ SLOT(load_state, 15);
 SLOT(start_recording, 16);
 SLOT(stop_recording, 17);
 SLOT(is_recording, 18);
+SLOT(write_run, 19);
+SLOT(max_state_size, 20);
+SLOT(option, 21);
 
 /* The argument is the package's version. */
 static void only_the_headers_version_is_offered(void) {
     CHECK(api->size == sizeof *api && api->abi_version == SST1_ABI_VERSION);
     CHECK(strcmp(api->library_version, argument) == 0);
     CHECK(!get_api(0) && !get_api(SST1_ABI_VERSION + 1) && !get_api(UINT32_MAX));
+    const sst1_api first_release = {.size = 8 + 19 * POINTER};
+    CHECK(SST1_API_HAS(&first_release, is_recording) && !SST1_API_HAS(&first_release, write_run));
+    CHECK(SST1_API_HAS(api, option));
 }
 
 /* A copy of `whole` that claims `size` bytes and has no more, so a memory checker sees overruns.
@@ -62,7 +79,7 @@ static void check_verdict(sst1_card *card, sst1_status status, int fits, const c
     if (!fits) CHECK_MESSAGE(card, name);
 }
 
-/* That the limit is exactly sizeof shows that the library's structs are the header's. */
+/* The limits are the first release's sizes. */
 static void short_structs_are_refused_and_long_ones_accepted(void) {
     sst1_card *card = new_card("");
     uint16_t line[640];
@@ -74,21 +91,22 @@ static void short_structs_are_refused_and_long_ones_accepted(void) {
         sst1_card *other;
         sst1_config *some_config = resized(&config, sizeof config, size);
         sst1_status status = api->create(some_config, &other, error, sizeof error);
-        CHECK(size >= sizeof config ? status == SST1_OK && other
-                                    : status == SST1_BAD_ARGUMENT && strstr(error, "sst1_config"));
+        CHECK(size >= 8 + POINTER ? status == SST1_OK && other
+                                  : status == SST1_BAD_ARGUMENT && strstr(error, "sst1_config"));
         api->destroy(other);
         free(some_config);
 
         sst1_target *some_target = resized(&target, sizeof target, size);
-        check_verdict(card, api->scan_out(card, some_target), size >= sizeof target, "sst1_target");
+        status = api->scan_out(card, some_target);
+        check_verdict(card, status, size >= 16 + 3 * POINTER, "sst1_target");
         free(some_target);
 
         sst1_display *out = resized(&display, sizeof display, size);
-        check_verdict(card, api->display(card, out), size >= sizeof display, "sst1_display");
+        check_verdict(card, api->display(card, out), size >= 48, "sst1_display");
         const uint8_t *bytes = (const uint8_t *)out;
         CHECK(memcmp(bytes, &size, sizeof size) == 0);
-        if (size >= sizeof display) CHECK(out->width == 640 && out->height == 480);
-        for (size_t i = sizeof size; size < sizeof display && i < size; i++) CHECK(bytes[i] == 0);
+        if (size >= 48) CHECK(out->width == 640 && out->height == 480);
+        for (size_t i = sizeof size; size < 48 && i < size; i++) CHECK(bytes[i] == 0);
         for (size_t i = sizeof display; i < size; i++) CHECK(bytes[i] == 0xA5);
         free(out);
     }

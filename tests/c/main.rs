@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::LazyLock;
 
-use sst1::regs::offset::{CHROMA_KEY, SWAPBUFFER_CMD};
+use sst1::regs::offset::*;
 use sst1::trace::{Compression, Op, Record};
 use sst1::{Backend, Width};
 use tempfile::{TempDir, tempdir};
@@ -21,15 +21,26 @@ use tempfile::{TempDir, tempdir};
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 static HOST: LazyLock<PathBuf> = LazyLock::new(|| {
-    let parts = ["host", "arguments", "frames", "layout", "process"];
+    let parts = ["host", "additions", "arguments", "frames", "layout", "manners", "process"];
     compile("c-tests", &parts.map(|part| format!("tests/c/{part}.c").into()))
 });
 static GAME: LazyLock<Vec<u8>> = LazyLock::new(|| game::trace(&game::play(6), Compression::None));
 
-/// Cargo builds every kind of the library for a test, and leaves them beside it.
+/// Cargo builds no C library for a test, so this asks it to.
 fn library() -> PathBuf {
-    let name = format!("{}sst1{}", consts::DLL_PREFIX, consts::DLL_SUFFIX);
-    env::current_exe().unwrap().with_file_name(name)
+    static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
+        let folder = env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned();
+        let profile = folder.file_name().unwrap().to_str().unwrap().replace("debug", "dev");
+        succeed(
+            Command::new(env!("CARGO"))
+                .current_dir(ROOT)
+                .args(["build", "--quiet", "--package", "sst1-capi", "--profile", &profile])
+                .arg("--target-dir")
+                .arg(folder.parent().unwrap()),
+        );
+        folder.join(format!("{}sst1{}", consts::DLL_PREFIX, consts::DLL_SUFFIX))
+    });
+    LIBRARY.clone()
 }
 
 fn succeed(command: &mut Command) -> Output {
@@ -107,6 +118,12 @@ in_c! {
     time_may_jump_by_any_amount: [""];
     a_stall_is_reported_unless_the_host_cannot_stall: [""];
     a_refused_state_leaves_the_card_as_it_was: [""];
+    scan_out_touches_only_the_lines_asked_for: on_every_backend("filter=on");
+    a_run_of_writes_equals_its_writes: [""];
+    no_state_is_larger_than_the_bound: ["board=4mb", "board=12mb"];
+    every_listed_option_is_taken: [""];
+    the_users_options_go_over_the_hosts_defaults: [""];
+    a_locked_init_register_warns_once: [""];
     the_rounding_mode_changes_no_pixel_and_is_kept:
         on_every_backend("threads=1 gamma=1.3").chain(on_every_backend("threads=3 filter=on"));
     two_cards_run_at_once: ["vsync=off threads=3"];
@@ -115,6 +132,8 @@ in_c! {
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod process {
+    use sst1::regs::{LFB_BASE, WINDOW_SIZE};
+
     use super::*;
 
     fn cycles() -> [String; 1] {
@@ -125,9 +144,60 @@ mod process {
         threads_start_with_the_drawing_and_end_with_the_card: [""];
         it_draws_however_few_threads_can_be_started: [""];
         an_idle_cards_threads_sleep: [""];
+        the_cards_threads_take_no_signal: [""];
+        a_child_cannot_use_the_parents_threads_and_does_not_hang: [""];
+        a_child_can_use_a_card_without_threads: [""];
         load_cycles_leave_nothing_behind: cycles();
         load_cycles_on_passing_threads_leave_nothing_behind: cycles();
         load_cycles_with_an_emulation_thread_leave_nothing_behind: cycles();
+    }
+
+    #[test]
+    fn a_child_leaves_the_parents_recording_alone() {
+        for options in ["threads=1", "threads=3"] {
+            let (_, folder) = run_on(&GAME, "fork_while_recording", options);
+            let recording = fs::read(folder.path().join("parent.bus")).unwrap();
+            assert_eq!(game::frames(&recording), game::frames(&GAME), "{options}");
+        }
+    }
+
+    /// Wild floats and modes of every kind come after the game's frames.
+    #[test]
+    fn floating_point_traps_change_nothing() {
+        let mut random = fastrand::Rng::with_seed(2);
+        let mut records = game::play(3);
+        let mut write =
+            |address, value| records.push(Record::new(Op::Write(Width::Word), address, value));
+        for _ in 0..2000 {
+            for _ in 0..8 {
+                write(FLOAT + START_R + 4 * random.u32(..24), random.u32(..));
+            }
+            let mode = random.choice([
+                FBZ_COLOR_PATH,
+                FOG_MODE,
+                ALPHA_MODE,
+                LFB_MODE,
+                TEXTURE_MODE,
+                T_LOD,
+            ]);
+            write(mode.unwrap(), random.u32(..));
+            write(random.u32(LFB_BASE..WINDOW_SIZE) & !3, random.u32(..));
+            (VERTEX_AX..START_R).step_by(4).for_each(|vertex| write(vertex, random.u32(..300)));
+            write(TRIANGLE_CMD, 0);
+        }
+        write(SWAPBUFFER_CMD, 1);
+        let trace = game::trace(&records, Compression::None);
+        for options in ["threads=1 gamma=1.3", "threads=3 filter=on record=traps.bus.zst"] {
+            on_every_backend(options)
+                .for_each(|options| _ = run_on(&trace, "trap_everything", &options));
+        }
+    }
+
+    #[test]
+    fn a_host_built_on_the_first_release_still_runs() {
+        let host = compile("released-host", &["tests/released/host.c".into(), library()]);
+        let folder = tempdir().unwrap();
+        succeed(command("SST1_C_RUNNER", "", &[&host]).current_dir(&folder));
     }
 
     #[test]

@@ -72,6 +72,7 @@ static void it_draws_however_few_threads_can_be_started(void) {
         threads_started = threads_refused = 0;
         card = new_card(THREADED);
         CHECK(play(card, SST1_FORMAT_RGB565) == expected && threads_refused > 0);
+        CHECK_MESSAGE(card, "cannot start threads");
         api->destroy(card);
         CHECK(only_this_thread_is_left());
     }

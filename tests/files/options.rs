@@ -101,3 +101,19 @@ fn a_backend_that_the_cpu_lacks_is_named() {
     let lacking = [Backend::Neon, Backend::Avx512].into_iter().find(|b| !b.is_available()).unwrap();
     assert_names(refusal(&format!("backend={lacking}")), &format!("lacks the {lacking} back end"));
 }
+
+#[test]
+fn the_list_has_the_defaults_and_the_manuals_table_has_the_list() {
+    let manual = include_str!("../../docs/options.md");
+    let rows: Vec<_> = manual.lines().filter_map(|line| line.strip_prefix("| `")).collect();
+    assert_eq!(rows.len(), Options::list().len());
+    for (option, row) in Options::list().into_iter().zip(rows) {
+        let cells: Vec<_> = row.split(" | ").map(|cell| cell.trim_matches('`')).collect();
+        assert_eq!([cells[0], cells[2]], [option.key, option.default.unwrap_or("none")]);
+        assert!(option.values.iter().all(|value| cells[1].contains(value)), "{row}");
+        if let Some(default) = option.default {
+            let spelled_out: Options = format!("{}={default}", option.key).parse().unwrap();
+            assert_eq!(spelled_out, Options::default());
+        }
+    }
+}

@@ -31,9 +31,8 @@ pub struct Header<'a>(pub &'a Start);
 
 impl fmt::Display for Header<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let board = self.0.board();
-        let bytes = board.frame_buffer_bytes() + board.tmus() * board.tmu_bytes();
-        writeln!(f, "board {}mb", bytes >> 20)?;
+        let [frame_buffer, tmus, tmu, _] = self.0.board().code();
+        writeln!(f, "board {}mb", frame_buffer + tmus * tmu)?;
         for bytes in self.0.state().unwrap_or_default().chunks(48) {
             f.write_str("state ")?;
             bytes.iter().try_for_each(|byte| write!(f, "{byte:02x}"))?;

@@ -1,11 +1,14 @@
 //! The user's options, and their `key=value` text form.
 
+mod list;
+
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::{Backend, Board};
+pub use list::{OptionInfo, OptionKind};
 
 /// How a card is built. Text such as `board=12mb threads=4` parses into it.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,7 +47,6 @@ pub enum Gamma {
 }
 
 const GAMMAS: RangeInclusive<f64> = 0.25..=4.0;
-const KEYS: [&str; 7] = ["board", "backend", "threads", "vsync", "gamma", "filter", "record"];
 
 /// An option that is unknown or cannot be met.
 #[derive(Debug, thiserror::Error)]
@@ -126,23 +128,31 @@ impl Options {
 impl FromStr for Options {
     type Err = OptionError;
 
-    /// Parses `key=value` items parted by spaces or commas. A value may stand in quotes, and
-    /// has no escapes, so that Windows paths can be typed as they are.
     fn from_str(text: &str) -> Result<Self, OptionError> {
+        Self::default().with_text(text)
+    }
+}
+
+impl Options {
+    /// These options with those of `text` on top, as a user's go over a host's defaults.
+    ///
+    /// The text has `key=value` items parted by spaces or commas. A value may stand in quotes, and
+    /// has no escapes, so that Windows paths can be typed as they are.
+    pub fn with_text(mut self, text: &str) -> Result<Self, OptionError> {
         if text.len() > Self::MAX_TEXT_BYTES {
             return Err(OptionError(format!(
                 "the options are longer than {} bytes",
                 Self::MAX_TEXT_BYTES
             )));
         }
-        let mut options = Self::default();
+        let keys: Vec<_> = Self::list().iter().map(|option| (option.key, option.key)).collect();
         let mut rest = text.trim_start_matches(parts_items);
         let mut after_bare_path = false;
         while !rest.is_empty() {
             let (word, after) =
                 rest.split_at(rest.find(|c| parts_items(c) || c == '=').unwrap_or(rest.len()));
             let after = after.trim_start().strip_prefix('=');
-            let key = choose("option", &word.to_lowercase(), &KEYS.map(|key| (key, key)));
+            let key = choose("option", &word.to_lowercase(), &keys);
             if key.is_err() && after.is_none() && after_bare_path {
                 return Err(OptionError(format!(
                     "{word:?} is no option: put a path with spaces or commas in double quotes"
@@ -154,11 +164,11 @@ impl FromStr for Options {
             if value.is_empty() {
                 return Err(OptionError(format!("option {key} needs a value, as in {key}=VALUE")));
             }
-            options.set(key, value)?;
+            self.set(key, value)?;
             after_bare_path = key == "record" && after.trim_start().starts_with(value);
             rest = next.trim_start_matches(parts_items);
         }
-        Ok(options)
+        Ok(self)
     }
 }
 

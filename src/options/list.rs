@@ -1,0 +1,97 @@
+//! The options as a list, from which a host can build its menu.
+
+use std::ops::RangeInclusive;
+
+use super::{GAMMAS, Options};
+use crate::Backend;
+
+/// One option of the text form.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct OptionInfo {
+    /// What stands before the `=`.
+    pub key: &'static str,
+    /// The words that it takes on this machine.
+    pub values: Vec<&'static str>,
+    /// What else it takes.
+    pub kind: OptionKind,
+    /// One of the words, unless the option does nothing by default.
+    pub default: Option<&'static str>,
+    /// A sentence or two for the user.
+    pub help: &'static str,
+}
+
+/// What an option takes besides its words.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum OptionKind {
+    /// Nothing.
+    Choice,
+    /// A whole number.
+    Integer(RangeInclusive<i32>),
+    /// Any number.
+    Number(RangeInclusive<f64>),
+    /// A file's name.
+    Path,
+}
+
+impl Options {
+    /// Every option of the text form.
+    pub fn list() -> Vec<OptionInfo> {
+        use OptionKind::*;
+        // The first word is the default.
+        let option = |key, values: &[&'static str], kind, help| OptionInfo {
+            key,
+            values: values.into(),
+            kind,
+            default: values.first().copied(),
+            help,
+        };
+        let backends: Vec<_> =
+            ["auto"].into_iter().chain(Backend::available().map(Backend::name)).collect();
+        vec![
+            option(
+                "board",
+                &["4mb", "12mb"],
+                Choice,
+                "The card's memory. 12mb has two texture units; some games crash on it.",
+            ),
+            option(
+                "gamma",
+                &["game", "off"],
+                Number(GAMMAS),
+                "The game's gamma table, none, or a power curve. Above 1 brightens.",
+            ),
+            option(
+                "filter",
+                &["off", "on"],
+                Choice,
+                "Smooths the dither on the way to the monitor.",
+            ),
+            option(
+                "vsync",
+                &["on", "off"],
+                Choice,
+                "Lets swaps wait for the retrace. Without it many games run too fast.",
+            ),
+            option(
+                "threads",
+                &["auto"],
+                Integer(1..=Self::MAX_THREADS as i32),
+                "How many threads draw. auto is one for each core, up to 16.",
+            ),
+            option(
+                "backend",
+                &backends,
+                Choice,
+                "What draws. All give the same pixels, and auto is the fastest.",
+            ),
+            option(
+                "record",
+                &[],
+                Path,
+                "Writes a trace from power-on to this file, compressed if its name ends in .zst.",
+            ),
+        ]
+    }
+}

@@ -1,0 +1,77 @@
+//! What a host asks of scan-out.
+
+use std::ops::Range;
+
+/// The form of the pixels that scan-out gives, in the host's byte order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PixelFormat {
+    /// 32-bit words `0x00RRGGBB`: what the monitor shows, after blanking, filter and gamma.
+    Xrgb8888,
+    /// 16-bit words as stored, regardless of blanking.
+    Rgb565,
+}
+
+/// Which part of the picture to scan out, and in what form. Later releases may add fields.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Scan {
+    /// The form of the pixels.
+    pub format: PixelFormat,
+    /// Which lines; 0 is the top.
+    pub lines: Range<u32>,
+}
+
+/// Where scan-out puts lines of the picture.
+#[derive(Debug)]
+pub struct Target<'a> {
+    /// The form of the pixels.
+    pub format: PixelFormat,
+    /// Which lines; 0 is the top.
+    pub lines: Range<u32>,
+    /// Receives the first of them. The last needs no padding.
+    pub pixels: &'a mut [u8],
+    /// Bytes from one line to the next.
+    pub pitch: usize,
+}
+
+/// A [`Target`] or a [`Scan`] does not fit the picture.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct TargetError(String);
+
+impl Scan {
+    /// These `lines` in this `format`.
+    pub fn new(format: PixelFormat, lines: Range<u32>) -> Self {
+        Self { format, lines }
+    }
+
+    /// The bytes in a line of a picture of `size`, if that has the lines.
+    pub(super) fn line_bytes(&self, [width, height]: [u32; 2]) -> Result<usize, TargetError> {
+        let lines = &self.lines;
+        if lines.start > lines.end || lines.end > height {
+            return Err(TargetError(format!(
+                "lines {lines:?} are not within the picture's 0..{height}"
+            )));
+        }
+        Ok(width as usize * if self.format == PixelFormat::Rgb565 { 2 } else { 4 })
+    }
+
+    /// Refuses `capacity` bytes that cannot take the lines at `pitch`.
+    pub(crate) fn check_room(
+        &self,
+        size: [u32; 2],
+        pitch: usize,
+        capacity: usize,
+    ) -> Result<(), TargetError> {
+        let (line_bytes, last) = (self.line_bytes(size)?, self.lines.len().checked_sub(1));
+        let needed = last.map_or(0, |last| pitch.saturating_mul(last).saturating_add(line_bytes));
+        Err(TargetError(if pitch < line_bytes {
+            format!("a pitch of {pitch} bytes is less than a line's {line_bytes}")
+        } else if capacity < needed {
+            format!("a buffer of {capacity} bytes is less than the {needed} needed")
+        } else {
+            return Ok(());
+        }))
+    }
+}

@@ -1,0 +1,194 @@
+/* sst1: the 3dfx Voodoo Graphics (SST-1) card as a library. This header is the ABI's manual.
+ * SPDX-License-Identifier: MIT OR Apache-2.0
+ *
+ * A host
+ *   1. gets the function table from sst1_get_api, the library's only export;
+ *   2. creates a card, and forwards PCI configuration accesses and accesses to the card's
+ *      16 MiB memory window (decoding the window's address is the host's job);
+ *   3. tells the card how much emulated time has passed, and charges its CPU for stalls;
+ *   4. at each retrace asks who owns the monitor and, if the card does, copies the picture out.
+ *
+ * Compatibility. Within one SST1_ABI_VERSION, structs only grow at the end and carry their size.
+ * Set `size` to sizeof the struct before passing it; one shorter than its first release is
+ * refused, and fields that the library does not know are ignored.
+ *
+ * Threads. Cards share nothing. Calls on one card must not overlap, but may come from any thread.
+ * The library never calls the host. Its own threads start when there is first enough to draw,
+ * sleep when there is nothing, and have ended when destroy returns, after which the library may be
+ * unloaded. If they cannot be started, the card draws on the caller's thread. What the guest sees
+ * depends on the accesses and on emulated time alone. The caller's floating-point rounding mode
+ * changes no pixel and is left as it was.
+ *
+ * Failure. Nothing that a guest writes is an error. Should the library itself fail, on any
+ * thread, the card is dead until destroyed and behaves like an empty slot, as does a null card:
+ * reads give all ones, writes and time do nothing, nothing stalls, and VGA has the monitor.
+ * Functions that return a status then give SST1_FAILED, or SST1_BAD_ARGUMENT for a null card.
+ *
+ * Text is UTF-8 and ends with a NUL.
+ */
+#ifndef SST1_H
+#define SST1_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SST1_ABI_VERSION 1u
+
+/* Bytes in the memory window. The bits of an offset above it are ignored. */
+#define SST1_WINDOW_SIZE 0x1000000u
+
+/* No picture is wider or higher than this. Either may be 0. */
+#define SST1_MAX_PICTURE_SIDE 1024u
+
+/* From next_event: the video is stopped, so nothing happens until the guest acts. */
+#define SST1_NEVER UINT64_MAX
+
+typedef struct sst1_card sst1_card;
+
+typedef int32_t sst1_status;
+#define SST1_OK 0
+#define SST1_BAD_ARGUMENT 1 /* null pointer, short struct or buffer, value out of range */
+#define SST1_BAD_OPTION 2   /* unknown option or value, or a back end that this CPU lacks */
+#define SST1_BAD_STATE 3    /* damaged, foreign or newer saved state */
+#define SST1_IO_ERROR 4     /* a recording could not be written */
+#define SST1_FAILED 5       /* a fault in the library; the card is dead */
+
+/* The host cannot make its CPU wait. Accesses that would stall complete the waiting swaps early
+ * instead, and report no stall. */
+#define SST1_HOST_CANNOT_STALL 1u
+
+typedef struct sst1_config {
+    uint32_t size;
+    uint32_t flags; /* SST1_HOST_*; unknown bits are refused */
+    /* The user's options, or null: `key=value` items parted by spaces or commas, for example
+     *     board=12mb threads=4 record="My traces/game.bus.zst"
+     * Pass the text through as typed. docs/options.md lists the keys. */
+    const char *options;
+} sst1_config;
+
+#define SST1_DISPLAY_ACTIVE 1u /* the card owns the monitor; otherwise show VGA */
+#define SST1_DISPLAY_BLANK 2u  /* the card's picture is black */
+
+typedef struct sst1_display {
+    uint32_t size;
+    uint32_t flags; /* SST1_DISPLAY_* */
+    uint32_t width;
+    uint32_t height;
+    /* The refresh rate is exactly refresh_numerator / refresh_denominator Hz, within 20..200. */
+    uint64_t refresh_numerator;
+    uint64_t refresh_denominator;
+    /* Differs from its last value whenever the picture or a field above may have changed.
+     * While it stays the same, the host can skip scan_out. */
+    uint64_t changes;
+    /* How many swaps have reached the monitor. */
+    uint64_t swaps;
+} sst1_display;
+
+/* 32-bit words 0x00RRGGBB: what the monitor shows, after blanking, output filter and gamma. */
+#define SST1_FORMAT_XRGB8888 0u
+/* 16-bit words as stored in the frame buffer, regardless of blanking. */
+#define SST1_FORMAT_RGB565 1u
+
+typedef struct sst1_target {
+    uint32_t size;
+    uint32_t format;     /* SST1_FORMAT_*, in the host's byte order */
+    uint32_t first_line; /* 0 is the top; first_line + line_count may not exceed the height */
+    uint32_t line_count;
+    void *pixels;    /* receives first_line; any alignment */
+    size_t pitch;    /* bytes from one line to the next, at least one line's worth */
+    size_t capacity; /* bytes at `pixels`; the last line needs no padding */
+} sst1_target;
+
+typedef struct sst1_api {
+    uint32_t size;
+    uint32_t abi_version;
+    const char *library_version; /* such as "0.1.0" */
+
+    /* Powers a card on. `config` may be null for the defaults. On failure *card is null and, if
+     * `error` is not null, it receives the cause, cut to error_size bytes with the NUL. */
+    sst1_status (*create)(const sst1_config *config, sst1_card **card, char *error,
+                          size_t error_size);
+
+    /* Ends any recording, stops the card's threads and frees it. */
+    void (*destroy)(sst1_card *card);
+
+    /* PCI reset: the card is as at power-on, with the same options. A trace cannot hold a reset,
+     * so a recording that has anything in it ends. */
+    sst1_status (*reset)(sst1_card *card);
+
+    /* SST1_OK, or SST1_FAILED once the card is dead. */
+    sst1_status (*health)(sst1_card *card);
+
+    /* The oldest message for the user not yet taken, or null. It stays valid until the next call
+     * on this card. A call on a card that returns an error leaves its cause here, and so does a
+     * recording that ends by itself. Poll it once a frame; the newest 16 are kept. */
+    const char *(*next_message)(sst1_card *card);
+
+    /* One byte of PCI configuration space; offsets past 255 read 0 and ignore writes.
+     * Byte 0x13 is the top byte of the window's address, and bit 1 of byte 0x04 enables it. */
+    uint8_t (*config_read)(sst1_card *card, uint32_t offset);
+    void (*config_write)(sst1_card *card, uint32_t offset, uint8_t value);
+
+    /* An access of `width` bytes (1, 2 or 4) at any offset in the window, with the value in the
+     * low bits. Other widths do nothing and read all ones.
+     *
+     * An access never waits for emulated time. If the bus would have stalled, the card moves its
+     * own clock to the end of the stall and reports the nanoseconds: write returns them, and read
+     * stores them in *stall_ns unless that is null. Charge them to the emulated CPU, and do not
+     * pass them to advance again. */
+    uint32_t (*read)(sst1_card *card, uint32_t offset, uint32_t width, uint64_t *stall_ns);
+    uint64_t (*write)(sst1_card *card, uint32_t offset, uint32_t width, uint32_t value);
+
+    /* `ns` nanoseconds of emulated time have passed. Call it before reads, so that polls of the
+     * status end, and when next_event falls due; before writes too for exact swap timing. Any
+     * value is allowed, and a long jump costs no more than the work that was waiting. */
+    void (*advance)(sst1_card *card, uint64_t ns);
+
+    /* Nanoseconds, at least 1, until the next retrace starts, or SST1_NEVER. Swaps happen then,
+     * so it is the moment to look at the display. A write can change the answer. */
+    uint64_t (*next_event)(sst1_card *card);
+
+    /* Fills in *display. It is cheap and never waits. */
+    sst1_status (*display)(sst1_card *card, sst1_display *display);
+
+    /* Copies lines of the displayed buffer into the host's memory. It waits only for drawing
+     * into that buffer. If an argument is refused, nothing is written. */
+    sst1_status (*scan_out)(sst1_card *card, const sst1_target *target);
+
+    /* Saves everything that the guest can observe, between any two accesses. *data belongs to
+     * the card and stays valid until its next save_state or its destruction. Options are not
+     * saved, but the board is. */
+    sst1_status (*save_state)(sst1_card *card, const void **data, size_t *size);
+
+    /* Loads a state from this or an earlier release, whatever its back end and thread count, and
+     * ends any recording. A refused state leaves the card as it was. */
+    sst1_status (*load_state)(sst1_card *card, const void *data, size_t size);
+
+    /* Starts writing a trace to `path`, compressed if the name ends in .zst, in place of any
+     * recording under way. A card that has been used opens the trace with its state. If the disk
+     * fills, the recording ends with a message and what was written still replays. */
+    sst1_status (*start_recording)(sst1_card *card, const char *path);
+
+    /* Completes the trace. Without a recording it does nothing. */
+    sst1_status (*stop_recording)(sst1_card *card);
+
+    /* 1 while a trace is being written, otherwise 0. */
+    int32_t (*is_recording)(sst1_card *card);
+} sst1_api;
+
+/* The function table for `abi_version` (pass SST1_ABI_VERSION), or null if this library does not
+ * offer that version. The table lives as long as the library is loaded. */
+const sst1_api *sst1_get_api(uint32_t abi_version);
+
+/* The type of sst1_get_api, for hosts that look it up at run time. */
+typedef const sst1_api *(*sst1_get_api_fn)(uint32_t abi_version);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
