@@ -5,6 +5,8 @@ mod commands;
 mod cut;
 mod diff;
 mod history;
+#[cfg(target_os = "linux")]
+mod plumbing;
 mod text;
 
 use std::fs::{self, File};

@@ -1,6 +1,5 @@
 //! `sst1 assemble`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -8,6 +7,7 @@ use serde_json::json;
 use sst1::trace::text::Parser;
 use sst1::trace::{Compression, Writer};
 
+use crate::console::print;
 use crate::input::{decode_text, open_with_progress};
 use crate::output::{counted, write_whole};
 
@@ -47,5 +47,5 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         format!("{output}: {}", counted(records, "record"))
     };
-    Ok(writeln!(io::stdout(), "{report}")?)
+    print(report).map(drop)
 }

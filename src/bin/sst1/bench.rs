@@ -1,6 +1,5 @@
 //! `sst1 bench`.
 
-use std::io::{self, Write};
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -12,6 +11,7 @@ use sst1::statistics::Statistics;
 use sst1::trace::{Record, Start};
 use sst1::{Card, Options};
 
+use crate::console::print;
 use crate::input::{RendererArgs, Trace};
 
 /// A trace is held in memory, up to 4 GiB of it.
@@ -72,7 +72,9 @@ pub fn run(args: Args) -> Result<()> {
                 "{trace}: {frames} frames in {seconds:.4} s ({cpu_seconds:.4} s of CPU), {fps:.1} frames a second"
             )
         };
-        writeln!(io::stdout(), "{line}")?;
+        if !print(line)? {
+            break;
+        }
     }
     Ok(())
 }

@@ -1,12 +1,12 @@
 //! `sst1 cut`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
 use sst1::trace::{Compression, Writer};
 
+use crate::console::print;
 use crate::input::{RendererArgs, Trace};
 use crate::output::{counted, write_whole};
 use crate::range::Span;
@@ -70,5 +70,5 @@ pub fn run(args: Args) -> Result<()> {
             counted(records, "record")
         )
     };
-    Ok(writeln!(io::stdout(), "{report}")?)
+    print(report).map(drop)
 }

@@ -13,6 +13,7 @@ use sst1::trace::text::{Header, Line};
 use sst1::trace::{Op, Record};
 use sst1::{Options, Replay, Width};
 
+use crate::console::still_read;
 use crate::input::Trace;
 use crate::output::write_whole;
 use crate::range::Span;
@@ -47,8 +48,12 @@ pub fn run(args: Args) -> Result<()> {
         trace.progress.set_draw_target(ProgressDrawTarget::hidden());
     }
     let mut output = BufWriter::new(io::stdout().lock());
-    dump(&args, &mut trace, &mut output)?;
-    Ok(output.flush()?)
+    // The trace's errors are of another type.
+    let written = match dump(&args, &mut trace, &mut output) {
+        Ok(()) => output.flush(),
+        Err(error) => Err(error.downcast::<io::Error>()?),
+    };
+    still_read(written).map(drop)
 }
 
 fn dump(args: &Args, trace: &mut Trace, output: &mut dyn Write) -> Result<()> {

@@ -1,7 +1,11 @@
 //! The `sst1` command line.
 
+// They panic on a closed pipe or a full disk, which `console` does not.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod assemble;
 mod bench;
+mod console;
 mod crc_file;
 mod cut;
 mod demo;
@@ -23,7 +27,7 @@ use clap::Parser;
 
 /// The 3dfx Voodoo Graphics (SST-1) card: replay, benchmark and inspect its bus traces.
 ///
-/// The exit status is 0 for success, 1 for a mismatch and 2 for bad input.
+/// The exit status is 0 for success, 1 for a mismatch and 2 for bad input or output that cannot be written.
 #[derive(Parser)]
 #[command(version)]
 struct Cli {
@@ -55,11 +59,22 @@ enum Command {
 struct Mismatch(String);
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let level = if cli.verbose { tracing::Level::DEBUG } else { tracing::Level::WARN };
-    tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr).without_time().init();
+    let result = match Cli::try_parse() {
+        Ok(cli) => run(cli),
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        Err(help) => console::still_read(help.print()).map(drop),
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    console::tell(format_args!("sst1: {error:#}"));
+    ExitCode::from(if error.is::<Mismatch>() { 1 } else { 2 })
+}
 
-    let result = match cli.command {
+fn run(cli: Cli) -> anyhow::Result<()> {
+    let level = if cli.verbose { tracing::Level::DEBUG } else { tracing::Level::WARN };
+    let log = tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr);
+    log.log_internal_errors(false).without_time().init();
+
+    match cli.command {
         Command::Demo(args) => demo::run(args),
         Command::Replay(args) => replay::run(args),
         Command::Bench(args) => bench::run(args),
@@ -71,12 +86,5 @@ fn main() -> ExitCode {
         Command::Dump(args) => dump::run(args),
         Command::Assemble(args) => assemble::run(args),
         Command::Setup(args) => setup::run(args),
-    };
-    let Err(error) = result else { return ExitCode::SUCCESS };
-    let pipe_closed = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
-    if error.chain().any(|cause| cause.downcast_ref().is_some_and(pipe_closed)) {
-        return ExitCode::SUCCESS;
     }
-    eprintln!("sst1: {error:#}");
-    ExitCode::from(if error.is::<Mismatch>() { 1 } else { 2 })
 }

@@ -1,10 +1,11 @@
 //! What commands put out: files that appear whole or not at all, and counts in words.
 
 use std::fs;
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use atomic_write_file::AtomicWriteFile;
 use sst1::Frame;
 
 /// Such as `1 frame` or `2 frames`.
@@ -13,6 +14,8 @@ pub fn counted(count: u64, noun: &str) -> String {
 }
 
 /// Has `write` fill a temporary file, which then takes the name `path` unless that is an input's.
+/// It keeps the old file's mode and owner. On Linux it has no name until then, so that no signal
+/// leaves it behind.
 pub fn write_whole(
     path: &Path,
     inputs: &[&Path],
@@ -27,23 +30,24 @@ pub fn write_whole(
         cannot()
     );
 
-    // Made like any other file, since a temporary one would be private to its owner.
-    let temporary = tempfile::Builder::new()
-        .prefix(".sst1-")
-        .make_in(path.parent().unwrap_or(path), |temporary| fs::File::create_new(temporary))
-        .with_context(cannot)?;
+    let temporary = behind_links(path).and_then(AtomicWriteFile::open).with_context(cannot)?;
     let mut output = BufWriter::new(temporary);
     // Errors of the inputs name their own file.
-    write(&mut output).map_err(|error| {
-        if error.is::<std::io::Error>() { error.context(cannot()) } else { error }
-    })?;
-    output
-        .into_inner()
-        .map_err(|error| error.into_error())
-        .with_context(cannot)?
-        .persist(path)
-        .with_context(cannot)?;
-    Ok(())
+    write(&mut output)
+        .map_err(|error| if error.is::<io::Error>() { error.context(cannot()) } else { error })?;
+    let whole = output.into_inner().map_err(|error| error.into_error());
+    whole.and_then(AtomicWriteFile::commit).with_context(cannot)
+}
+
+/// Where `path` leads, whether or not a file is there yet.
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    match fs::canonicalize(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => match fs::read_link(path) {
+            Ok(target) => behind_links(&path.with_file_name(target)),
+            Err(_) => Ok(path.into()),
+        },
+        found => found,
+    }
 }
 
 /// Writes a picture of 8-bit channels: three a pixel, or four with alpha.
@@ -58,11 +62,11 @@ pub fn write_png(
         let has_alpha = channels.len() == 4 * width as usize * height as usize;
         encoder.set_color(if has_alpha { png::ColorType::Rgba } else { png::ColorType::Rgb });
         encoder.set_compression(png::Compression::Fast);
-        let mut writer = encoder.write_header().map_err(std::io::Error::from)?;
+        let mut writer = encoder.write_header().map_err(io::Error::from)?;
         Ok(writer
             .write_image_data(channels)
             .and_then(|()| writer.finish())
-            .map_err(std::io::Error::from)?)
+            .map_err(io::Error::from)?)
     })
 }
 

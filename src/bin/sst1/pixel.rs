@@ -1,7 +1,6 @@
 //! `sst1 pixel`.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,6 +8,7 @@ use serde_json::{Map, Value as Json, json};
 use sst1::inspect::{self, History, Stage, Touch, Value};
 use sst1::trace::text::Line;
 
+use crate::console::print;
 use crate::input::{RendererArgs, Source, name_range_error};
 
 /// Tell why a pixel has its colour: each command that touched it, stage by stage
@@ -38,7 +38,7 @@ pub fn run(args: Args) -> Result<()> {
     let pixel = [args.x, args.y];
     let history = inspect::history(|| source.replay(None, &options), args.frame, pixel)
         .map_err(|error| name_range_error(error, &source.name()))?;
-    Ok(writeln!(io::stdout(), "{}", report(args.frame, pixel, &history, args.json))?)
+    print(report(args.frame, pixel, &history, args.json)).map(drop)
 }
 
 pub fn report(frame: u64, [x, y]: [i64; 2], history: &History, json: bool) -> String {

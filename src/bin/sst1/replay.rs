@@ -1,6 +1,5 @@
 //! `sst1 replay`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
@@ -8,6 +7,7 @@ use serde_json::json;
 use sst1::Event;
 
 use crate::Mismatch;
+use crate::console::print;
 use crate::crc_file::{CrcFile, Line};
 use crate::input::{RendererArgs, Trace};
 use crate::output::{FrameFolder, counted};
@@ -51,11 +51,9 @@ pub fn run(args: Args) -> Result<()> {
                 let line = Line::of(number, frame);
                 if args.crc {
                     let text = if args.json { line.json().to_string() } else { line.to_string() };
-                    match trace.progress.suspend(|| writeln!(io::stdout(), "{text}")) {
-                        // The exit status is the check's, even if nobody reads on.
-                        Err(error)
-                            if expected.is_some() && error.kind() == io::ErrorKind::BrokenPipe => {}
-                        printed => printed?,
+                    let is_read = trace.progress.suspend(|| print(text))?;
+                    if !is_read && expected.is_none() && folder.is_none() {
+                        return Ok(());
                     }
                 }
                 if let Some(folder) = &folder {
@@ -105,10 +103,9 @@ pub fn run(args: Args) -> Result<()> {
             .is_none()
             .then(|| format!("{}: {}{verdict}{place}", trace.name, counted(frames, "frame")))
     };
-    let printed =
-        summary.filter(|_| !args.crc).map_or(Ok(()), |text| writeln!(io::stdout(), "{text}"));
+    summary.filter(|_| !args.crc).map(print).transpose()?;
     if let Some(difference) = mismatch {
         bail!(Mismatch(format!("{}: {difference}", trace.name)));
     }
-    Ok(printed?)
+    Ok(())
 }

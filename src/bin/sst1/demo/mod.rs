@@ -19,6 +19,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sst1::trace::{Compression, Writer};
 use sst1::{Event, Options, Replay};
 
+use crate::console::print;
 use crate::input::{RendererArgs, Source};
 use crate::output::{FrameFolder, write_whole};
 use crate::play::{self, NoDisplay};
@@ -68,7 +69,7 @@ pub fn run(args: Args) -> Result<()> {
         None => record(&show, None, folder, &options)?,
     }
     for place in args.output.iter().chain(&args.png) {
-        writeln!(io::stdout(), "{} frames written to {}", show.frames(), place.display())?;
+        print(format_args!("{} frames written to {}", show.frames(), place.display()))?;
     }
     Ok(())
 }
@@ -98,7 +99,7 @@ fn play(show: Show, scenes: &[Name], options: &Options) -> Result<()> {
     let (stills, folder) = (Show::spread(scenes, STILLS).without_ends(), fresh_folder()?);
     record(&stills, None, Some(&folder), options)?;
     let (count, folder) = (stills.frames(), folder.display());
-    Ok(writeln!(io::stdout(), "{error}, so {count} pictures were written to {folder}")?)
+    print(format_args!("{error}, so {count} pictures were written to {folder}")).map(drop)
 }
 
 /// Makes `sst1-demo` in the current folder, or else `sst1-demo-2` and so on.

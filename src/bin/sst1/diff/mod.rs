@@ -3,7 +3,6 @@
 mod difference;
 mod frames;
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
@@ -11,6 +10,7 @@ use indicatif::ProgressDrawTarget;
 use serde_json::{Value, json};
 
 use crate::Mismatch;
+use crate::console::print;
 use crate::input::RendererArgs;
 use crate::output::{counted, write_png};
 use difference::{Difference, Pixel};
@@ -87,11 +87,11 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         format!("No difference in {}.", counted(equal, "frame"))
     };
-    let printed = writeln!(io::stdout(), "{report}");
+    print(report)?;
     if found.is_some() {
         bail!(Mismatch(format!("{} and {} differ", names[0], names[1])));
     }
-    Ok(printed?)
+    Ok(())
 }
 
 /// How many frames are equal, and the first that is not. A folder need not hold every frame.

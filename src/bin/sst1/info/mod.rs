@@ -3,13 +3,13 @@
 mod assets;
 mod summary;
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::Value;
 use sst1::inspect::Survey;
 
+use crate::console::print;
 use crate::input::{RendererArgs, Trace};
 use summary::{Summary, key};
 
@@ -46,7 +46,8 @@ pub fn run(args: Args) -> Result<()> {
     replay.run_to(frames.start, &mut trace)?;
     let mut summary = Summary::new(&trace, &replay, args.frame);
     let mut survey = Survey::new(replay);
-    if args.textures.is_some() || args.fog.is_some() {
+    let writes_files = args.textures.is_some() || args.fog.is_some();
+    if writes_files {
         survey.keep_assets();
     }
 
@@ -65,7 +66,9 @@ pub fn run(args: Args) -> Result<()> {
                     counts.map(|(name, count)| format!("{count} {name}")).join(", ")
                 )
             };
-            trace.progress.suspend(|| writeln!(io::stdout(), "{line}"))?;
+            if !trace.progress.suspend(|| print(line))? && !writes_files {
+                return Ok(());
+            }
         }
     }
     trace.progress.finish_and_clear();
@@ -87,5 +90,5 @@ pub fn run(args: Args) -> Result<()> {
     }
     let report =
         if args.json { summary.json(&mut survey).to_string() } else { summary.text(&mut survey) };
-    Ok(writeln!(io::stdout(), "{report}")?)
+    print(report).map(drop)
 }

@@ -3,6 +3,7 @@
 mod player;
 mod reel;
 mod view;
+mod window;
 
 use std::path::PathBuf;
 
@@ -56,7 +57,7 @@ struct Settings {
 
 pub fn run(args: Args) -> Result<()> {
     let settings = Settings { paused_at: args.frame, repeat: args.repeat, json: args.json };
-    player::play(&Source::File(args.trace), &args.renderer.options(), &settings).map_err(|error| {
+    window::play(&Source::File(args.trace), &args.renderer.options(), &settings).map_err(|error| {
         if error.is::<NoDisplay>() {
             anyhow::anyhow!("{error}; `sst1 replay TRACE --png DIR` writes the frames instead")
         } else {
@@ -67,5 +68,5 @@ pub fn run(args: Args) -> Result<()> {
 
 /// Plays a trace until its window is closed. The error can be [`NoDisplay`].
 pub fn show(source: &Source, options: &Options, repeat: bool) -> Result<()> {
-    player::play(source, options, &Settings { repeat, ..Settings::default() })
+    window::play(source, options, &Settings { repeat, ..Settings::default() })
 }

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::console::print;
 use config::Config;
 use folder::Folder;
 use game::Game;
@@ -67,26 +68,26 @@ pub fn run(args: Args) -> Result<()> {
     }
     plan.add(config_path, config.text()?.into_bytes())?;
 
-    println!("Game: {}", game.program.display());
-    println!("Overlay: {}", overlay.path.display());
+    print(format_args!("Game: {}", game.program.display()))?;
+    print(format_args!("Overlay: {}", overlay.path.display()))?;
     let inputs = [Some(&overlay.path), cd.as_ref(), library.as_ref()];
     plan.write(&inputs.into_iter().flatten().map(PathBuf::as_path).collect::<Vec<_>>())?;
     if route == Route::Layer {
-        println!(
+        print(format_args!(
             "Another {} lies beside the game, so C: gets a layer that hides it.\n\
              What the game saves from now on goes to {}",
             overlay::FILE_NAME,
             game.drive.join(overlay::LAYER_FOLDER).display()
-        );
+        ))?;
     }
     if library.is_none() {
-        println!(
+        print(format_args!(
             "{} is not installed with this program, so DOSBox-X will look among the system's \
              libraries.\nTo name it, run this again with --library FILE --force.",
             library_name()
-        );
+        ))?;
     }
-    println!("Start the game with your patched DOSBox-X:\n{command}");
+    print(format_args!("Start the game with your patched DOSBox-X:\n{command}"))?;
     Ok(())
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::folder;
+use crate::console::print;
 use crate::output::write_whole;
 
 pub struct Plan {
@@ -37,9 +38,9 @@ impl Plan {
                 fs::create_dir_all(parent)
                     .with_context(|| format!("cannot make the folder {}", parent.display()))?;
                 write_whole(&path, inputs, |output| Ok(output.write_all(&bytes)?))?;
-                println!("Wrote {}", path.display());
+                print(format_args!("Wrote {}", path.display()))?;
             } else {
-                println!("Up to date: {}", path.display());
+                print(format_args!("Up to date: {}", path.display()))?;
             }
         }
         Ok(())
