@@ -9,8 +9,8 @@ use std::sync::LazyLock;
 use arbitrary::Arbitrary;
 use libfuzzer_sys::fuzz_target;
 use sst1::trace::{Op, Start};
-use sst1::{Board, Card, Options};
-use sst1_fuzz::{List, Pair, START_UP, Step, compare};
+use sst1::{Board, Card, Options, Width};
+use sst1_fuzz::{List, Pair, START_UP, Step, compare, records};
 
 /// Where the FIFO's length is in the body.
 const FIFO: usize = 746;
@@ -27,6 +27,7 @@ static BODY: LazyLock<(Vec<u8>, Vec<u8>)> = LazyLock::new(|| {
 #[derive(Arbitrary, Debug)]
 struct Input<'a> {
     pair: Pair,
+    is_version_1: bool,
     body: Body<'a>,
     steps: List<Step, 63>,
 }
@@ -51,7 +52,8 @@ impl Body<'_> {
         let mut entries = Vec::new();
         for &(step, halves) in waiting {
             for record in step.records().into_iter().filter(|r| matches!(r.op(), Op::Write(_))) {
-                let halves = if halves < 16 { halves } else { 3 };
+                let usual = if record.op() == Op::Write(Width::Byte) { 0 } else { 3 };
+                let halves = if halves < 16 { halves } else { usual };
                 let place = u32::from(halves) << 24 | record.address();
                 entries.push([place, record.value()].map(u32::to_le_bytes));
             }
@@ -67,11 +69,13 @@ fuzz_target!(|input: Input| {
     if let Body::Packed(bytes) = input.body {
         let _ = Start::saved(bytes.to_vec());
     }
-    let state = state_file::around([2, 1, 2, 0], &input.body.packed());
+    let mut state = state_file::around([2, 1, 2, 0], &input.body.packed());
+    if input.is_version_1 {
+        state[8] = 1;
+    }
     let mut cards = input.pair.cards(Options::default());
     if cards.iter_mut().all(|card| card.load_state(&state).is_ok()) {
-        compare(&mut cards, input.steps.0.into_iter().flat_map(Step::records));
-        let saved = cards[0].save_state();
+        let saved = compare(&mut cards, records(input.steps.0));
         cards[1].load_state(&saved).expect("a card's own state loads");
     }
 });

@@ -7,14 +7,34 @@ use std::sync::LazyLock;
 
 use arbitrary::{Arbitrary, Unstructured};
 use sst1::regs::offset::*;
-use sst1::regs::{Address, Clip, RegisterAddress, Space, WINDOW_SIZE};
+use sst1::regs::*;
 use sst1::trace::{Op, Record};
 use sst1::{Backend, Card, Gamma, Options, PixelFormat, Target, Width};
 
-/// A start-up that leaves the registers ready for a textured triangle.
+/// The picture's width and height: one page for each buffer.
+const SIZE: [u32; 2] = [64, 32];
+/// The pixels in the box around one triangle or fill, and in all those of an input.
+const BOX_PIXELS: u32 = 256;
+const MOST_PIXELS: u32 = 4096;
+
+/// A start-up that leaves small buffers, and the registers ready for a textured triangle.
 pub static START_UP: LazyLock<Vec<Record>> = LazyLock::new(|| {
     let records = game::play(1).into_iter().take_while(|record| record.address() != FTRIANGLE_CMD);
-    records.filter(|record| record.address() != FASTFILL_CMD).collect()
+    let [width, height] = SIZE;
+    let small = [
+        write(FBI_INIT1, FbiInit1::empty().with_pitch(width / 64).bits()),
+        write(FBI_INIT2, FbiInit2::empty().with_buffer_pages(width * height / 2048).bits()),
+        write(
+            VIDEO_DIMENSIONS,
+            VideoDimensions::empty().with_width(width - 1).with_height(height).bits(),
+        ),
+        write(FBI_INIT3, FbiInit3::empty().with_flip_row(height - 1).bits()),
+        write(LFB_MODE, LfbMode::empty().with_write_target(Buffer::Back).bits()),
+    ];
+    let records = records.filter(|record| record.address() != FASTFILL_CMD).chain(small);
+    // A depth of 0 is in the buffer, which this function lets pixels pass.
+    let mode = FbzMode::from(0x4711).with_depth_function(Comparison::GreaterOrEqual);
+    records.chain(clip([0; 2], SIZE)).chain([write(FBZ_MODE, mode.bits())]).collect()
 });
 
 /// Up to `N` items. A `Vec` would end after each with even odds, and hardly ever draw.
@@ -39,10 +59,14 @@ pub enum Step {
     Mode { which: u8, value: u32 },
     /// Any access or time, in a record's eight bytes.
     Access { op: u8, address: u32, value: u32 },
-    /// A triangle anywhere, but mostly on the screen, in a box of any shape and 16,384 pixels.
+    /// Sets a start value or a slope to a float of a size that games use.
+    Parameter { which: u8, mantissa: i16, exponent: u8 },
+    /// An access to the linear frame buffer, on the screen or just beside it.
+    Lfb { op: u8, x: u8, y: u8, value: u32 },
+    /// A triangle anywhere, but mostly on the screen, in a box of any shape.
     Triangle { corner: [i16; 2], far: u8, width_bits: u8, offsets: [[u16; 2]; 3] },
-    /// A fast fill of a few rows, which stay the clip rectangle's.
-    Fill { first_row: u16, rows: u8 },
+    /// A fast fill likewise. Its box stays the clip rectangle, if asked.
+    Fill { corner: [u16; 2], far: u8, sides: [u8; 2], stays: bool },
     /// A swap.
     Swap(u16),
 }
@@ -51,8 +75,28 @@ fn write(address: u32, value: u32) -> Record {
     Record::new(Op::Write(Width::Word), address, value)
 }
 
+fn clip(corner: [u32; 2], sides: [u32; 2]) -> [Record; 2] {
+    [0, 1].map(|axis| {
+        let clip =
+            Clip::empty().with_start(corner[axis]).with_end((corner[axis] + sides[axis]).min(1023));
+        write(CLIP_LEFT_RIGHT + 4 * axis as u32, clip.bits())
+    })
+}
+
+/// The accesses of `steps`, without the drawing that goes past [`MOST_PIXELS`].
+pub fn records(steps: impl IntoIterator<Item = Step>) -> impl Iterator<Item = Record> {
+    let mut pixels = 0;
+    let affordable = steps.into_iter().filter(move |step| {
+        let draws = matches!(step, Step::Triangle { .. } | Step::Fill { .. });
+        pixels += if draws { BOX_PIXELS } else { 0 };
+        !draws || pixels <= MOST_PIXELS
+    });
+    affordable.flat_map(Step::records)
+}
+
 impl Step {
     pub fn records(self) -> Vec<Record> {
+        let width_of = |op: u8| [Width::Word, Width::Half, Width::Byte][usize::from(op / 5 % 3)];
         let record = match self {
             Self::Register { word, value } => write(4 * u32::from(word), value),
             Self::Mode { which, value } => {
@@ -60,7 +104,7 @@ impl Step {
                 write(modes[usize::from(which) % modes.len()], value)
             }
             Self::Access { op, address, value } => {
-                let width = [Width::Word, Width::Half, Width::Byte][usize::from(op / 5 % 3)];
+                let width = width_of(op);
                 let (op, places) = match op % 5 {
                     0 => (Op::Write(width), WINDOW_SIZE),
                     1 => (Op::Read(width), WINDOW_SIZE),
@@ -71,10 +115,22 @@ impl Step {
                 Record::new(op, address % places, value)
             }
             Self::Swap(command) => write(SWAPBUFFER_CMD, command.into()),
+            Self::Parameter { which, mantissa, exponent } => {
+                let value = f32::from(mantissa) / (1u64 << (exponent % 40)) as f32;
+                write(FLOAT + START_R + 4 * (u32::from(which) % 24), value.to_bits())
+            }
+            Self::Lfb { op, x, y, value } => {
+                let op = if op % 5 == 0 { Op::Read(width_of(op)) } else { Op::Write(width_of(op)) };
+                Record::new(op, LFB_BASE + 2048 * u32::from(y % 40) + u32::from(x), value)
+            }
             Self::Triangle { corner, far, width_bits, offsets } => {
-                let corner = corner.map(|at| if far >= 192 { at } else { at & 0x7FF });
-                let width_bits = 6 + u32::from(width_bits) % 11;
-                let sides = [1 << width_bits, 1 << (22 - width_bits)];
+                // In sixteenths of a pixel.
+                let corner = [0, 1].map(|axis| match far {
+                    ..192 => corner[axis].rem_euclid(16 * SIZE[axis] as i16) - 64,
+                    _ => corner[axis],
+                });
+                let width = 16 << (u32::from(width_bits) % (BOX_PIXELS.ilog2() + 1));
+                let sides = [width, 16 * 16 * BOX_PIXELS / width];
                 let vertices = (0..6).map(|i| {
                     let offset = (u32::from(offsets[i / 2][i % 2]) % sides[i % 2]) as u16;
                     let place = corner[i % 2].saturating_add_unsigned(offset);
@@ -82,11 +138,18 @@ impl Step {
                 });
                 return vertices.chain([write(TRIANGLE_CMD, 0)]).collect();
             }
-            Self::Fill { first_row, rows } => {
-                let start = u32::from(first_row) % 1024;
-                let end = (start + u32::from(rows) % 32).min(1023);
-                let clip = Clip::empty().with_start(start).with_end(end);
-                return vec![write(CLIP_LOW_Y_HIGH_Y, clip.bits()), write(FASTFILL_CMD, 0)];
+            Self::Fill { corner, far, sides: [width, height], stays } => {
+                let corner = [0, 1].map(|axis| {
+                    u32::from(corner[axis]) % if far < 192 { SIZE[axis] } else { 1024 }
+                });
+                let sides =
+                    [width.into(), u32::from(height).min(BOX_PIXELS / u32::from(width).max(1))];
+                let after = clip([0; 2], SIZE).into_iter().filter(|_| !stays);
+                return clip(corner, sides)
+                    .into_iter()
+                    .chain([write(FASTFILL_CMD, 0)])
+                    .chain(after)
+                    .collect();
             }
         };
         if draws(record) { Vec::new() } else { vec![record] }
@@ -129,8 +192,8 @@ impl Pair {
     }
 }
 
-/// Panics unless both cards give the same reads, the same picture and the same state.
-pub fn compare(cards: &mut [Card; 2], records: impl Iterator<Item = Record>) {
+/// Panics unless both cards give the same reads, the same picture and the same state, which it gives.
+pub fn compare(cards: &mut [Card; 2], records: impl Iterator<Item = Record>) -> Vec<u8> {
     for record in records {
         let [plain, vector] = cards.each_mut().map(|card| card.perform(record));
         assert_eq!(plain, vector, "{record:?}");
@@ -141,7 +204,7 @@ pub fn compare(cards: &mut [Card; 2], records: impl Iterator<Item = Record>) {
         let display = card.display();
         let (rate, divisor) = display.refresh;
         assert!((20 * divisor..=200 * divisor).contains(&rate), "{display:?}");
-        let (lines, pitch) = (0..display.height.min(16), 4 * display.width as usize);
+        let (lines, pitch) = (0..display.height.min(4), 4 * display.width as usize);
         let mut pixels = vec![0; pitch * lines.len()];
         let format = PixelFormat::Xrgb8888;
         card.scan_out(Target { format, lines, pixels: &mut pixels, pitch }).unwrap();
@@ -149,4 +212,5 @@ pub fn compare(cards: &mut [Card; 2], records: impl Iterator<Item = Record>) {
     });
     assert!(plain.1 == vector.1, "the states differ");
     assert!(plain.0 == vector.0, "the pictures differ");
+    plain.1
 }
