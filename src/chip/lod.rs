@@ -27,10 +27,12 @@ impl Numerators {
     pub fn new(parameters: &TextureParameters, perspective: bool) -> Self {
         #[inline(always)]
         fn doubles(Gradient([start, per_pixel, per_line]): Gradient<i64>) -> [f64; 3] {
-            const UNIT: f64 = 1.0 / (1u64 << 32) as f64;
-            [start as f64 * UNIT, per_pixel as f64 * UNIT, per_line as f64 * UNIT]
+            [start as f64, per_pixel as f64, per_line as f64]
         }
-        let [w, wx, wy] = if perspective { doubles(parameters.w) } else { [1.0, 0.0, 0.0] };
+        // Scaling is exact, so W can take it for both factors of each product.
+        const UNIT: f64 = 1.0 / (1u64 << 32) as f64;
+        let [w, wx, wy] = if perspective { doubles(parameters.w) } else { [1.0 / UNIT, 0.0, 0.0] };
+        let [w, wx, wy] = [w * (UNIT * UNIT), wx * (UNIT * UNIT), wy * (UNIT * UNIT)];
         let ([s, sx, sy], [t, tx, ty]) = (doubles(parameters.s), doubles(parameters.t));
         Self {
             across: [(sx * w - s * wx) as f32, (tx * w - t * wx) as f32],

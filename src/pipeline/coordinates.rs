@@ -10,7 +10,7 @@ use super::lod::Lengths;
 use super::perspective::{Range, Reciprocals};
 use super::plane::{Plane, Planes, Values};
 use super::sample::Footprints;
-use super::{Draw, pattern};
+use super::{Draw, Texture, pattern};
 use crate::chip::Gradient;
 use crate::chip::color::lod_dither;
 use crate::regs::TextureMode;
@@ -78,6 +78,8 @@ impl Workspace {
                 simd,
                 list.len(),
                 list.triangles().iter().map(w_of).any(wraps),
+                // TMU 0 may use them after this one.
+                draw.state.textures[..=unit].iter().any(Texture::needs_lod),
                 #[inline(always)]
                 move |tile, plus| iterators.values(simd, list, tile, W, plus),
             );

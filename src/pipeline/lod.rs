@@ -3,7 +3,7 @@
 //! A step across is as long all along a row, and a step down all along a column. So a tile has
 //! eight lengths, which fill one vector: its rows' in the first block, its columns' in the second.
 
-use zerocopy::{FromZeros, transmute_ref};
+use zerocopy::{FromZeros, transmute};
 
 use super::Draw;
 use super::list::{BIAS, CAPACITY, List};
@@ -23,8 +23,9 @@ struct Terms {
 #[derive(FromZeros)]
 pub(super) struct Lengths {
     triangles: [Terms; CAPACITY],
-    /// The logarithms for each two listed tiles: the rows' of both, then the columns' of both.
-    pairs: [Lanes; CAPACITY / 2],
+    /// For each listed tile, the logarithms for its rows and for its columns.
+    across: [[u16; 4]; CAPACITY],
+    down: [[u16; 4]; CAPACITY],
 }
 
 impl Lengths {
@@ -44,14 +45,17 @@ impl Lengths {
         let in_tile = simd.get(&in_tile).sub32(simd.splat32(BIAS as u32));
         let dy_then_dx = simd.get(&SECOND_BLOCK).select(simd.splat32(1), simd.splat32(1 << 16));
         let tiles = list.tiles[..list.len().next_multiple_of(2)].as_chunks::<2>().0;
-        for (pair, tiles) in self.pairs.iter_mut().zip(tiles) {
+        let pairs = self.across.as_chunks_mut().0.iter_mut().zip(self.down.as_chunks_mut().0);
+        for ((across, down), tiles) in pairs.zip(tiles) {
             let [first, second] = each!(i in 0..2 => {
                 let Terms { starts, slopes } = &self.triangles[tiles[i].slot()];
                 let distances = tiles[i].both_distances(simd).dot_i16(dy_then_dx).add32(in_tile).i32_to_f32();
                 let [p, q] = each!(axis in 0..2 => simd.get(&starts[axis]).add_f32(distances.mul_f32(simd.get(&slopes[axis]))));
                 p.mul_f32(p).add_f32(q.mul_f32(q)).shr_u32(16)
             });
-            *pair = simd.lanes(log_length(simd, first.pack_i16(second)));
+            let blocks: [[[u16; 4]; 2]; 2] =
+                transmute!(simd.lanes(log_length(simd, first.pack_i16(second))));
+            [*across, *down] = blocks;
         }
     }
 
@@ -59,12 +63,8 @@ impl Lengths {
     #[inline(always)]
     pub fn lod<S: Simd>(&self, simd: S, tile: usize) -> S::V {
         let one = simd.tile();
-        let quads: &[[[[u16; 4]; 2]; 2]; CAPACITY / 2] = transmute_ref!(&self.pairs);
-        let [rows, columns] = &quads[tile / 2 % quads.len()];
-        let across = per_tile!(simd, i from tile => one.splat_rows(&rows[i % 2]));
-        across.max_i16(
-            per_tile!(simd, i from tile => one.splat64(zerocopy::transmute!(columns[i % 2]))),
-        )
+        let across = per_tile!(simd, i from tile => one.splat_rows(&self.across[i]));
+        across.max_i16(per_tile!(simd, i from tile => one.splat64(transmute!(self.down[i]))))
     }
 }
 

@@ -30,30 +30,40 @@ pub(super) fn write_color<S: Simd>(
     band: &mut Band,
     inputs: Output,
 ) {
-    if inputs.blends {
-        stage!(simd, write::<S, true>(simd.tile(), draw, list, planes, band, inputs));
-    } else {
-        stage!(simd, write::<S, false>(simd.tile(), draw, list, planes, band, inputs));
+    let mode = draw.state.fbi.alpha_mode;
+    let one = simd.tile();
+    // By far the commonest factors get a loop in which they are constants.
+    const BY_ALPHA: [BlendFactor; 2] = [BlendFactor::SourceAlpha, BlendFactor::InverseSourceAlpha];
+    match inputs.blends.then_some([mode.source_color(), mode.destination_color()]) {
+        None => stage!(simd, write::<S>(one, draw, list, planes, band, inputs, None)),
+        Some(BY_ALPHA) => {
+            stage!(simd, write::<S>(one, draw, list, planes, band, inputs, Some(BY_ALPHA)))
+        }
+        Some(factors) => {
+            stage!(simd, write::<S>(one, draw, list, planes, band, inputs, Some(factors)))
+        }
     }
 }
 
 #[inline(always)]
-fn write<S: Simd, const BLENDS: bool>(
+fn write<S: Simd>(
     simd: S::Tile,
     draw: &Draw<'_>,
     list: &List,
     planes: &Planes,
     band: &mut Band,
     inputs: Output,
+    factors: Option<[BlendFactor; 2]>,
 ) {
-    let (mode, alpha_mode) = (draw.state.fbi.mode, draw.state.fbi.alpha_mode);
+    let mode = draw.state.fbi.mode;
     let dithers = mode.contains(FbzMode::DITHER);
     let threshold = simd.get(&THRESHOLDS[usize::from(mode.contains(FbzMode::DITHER_2X2))]);
     let undithers = dithers && mode.contains(FbzMode::DITHER_SUBTRACT);
     let rest = if undithers { simd.splat16(15).sub16(threshold) } else { simd.splat16(0) };
-    let widens = simd.splat16(if undithers { 0 } else { 0xFFFF });
+    // Multiplying by these shifts a field up and, unless dither is subtracted, repeats it below.
+    let repeat = u16::from(!undithers);
+    let (widen5, widen6) = (simd.splat16(32 + repeat), simd.splat16((64 + repeat) << 7));
     let (rest5, rest6) = (rest.shr_u16(1), rest.shr_u16(2));
-    let factors = [alpha_mode.source_color(), alpha_mode.destination_color()];
     let (color_start, aux_start) =
         (band.buffer_start(draw.state.color_buffer), band.buffer_start(2));
     let tiles = band.tiles.as_mut_slice();
@@ -62,16 +72,12 @@ fn write<S: Simd, const BLENDS: bool>(
         let place = color_start + tile.place();
         let stored = simd.get(&tiles[place]);
         let mut color = each!(i in 0..3 => planes.get(simd, inputs.color[i], entry));
-        if BLENDS {
-            let fields = [
-                (stored.shr_u16(8).and(simd.splat16(0xF8)), 5, rest5),
-                (stored.shr_u16(3).and(simd.splat16(0xFC)), 6, rest6),
-                (stored.shl16(3).and(simd.splat16(0xF8)), 5, rest5),
+        if let Some(factors) = factors {
+            let old = [
+                stored.shr_u16(11).mul16(widen5).shr_u16(2).add16(rest5),
+                stored.and(simd.splat16(0x07E0)).mul_high_i16(widen6).add16(rest6),
+                stored.and(simd.splat16(0x001F)).mul16(widen5).shr_u16(2).add16(rest5),
             ];
-            let old = each!(i in 0..3 => {
-                let (field, width, rest) = fields[i];
-                field.or(rest).or(field.shr_u16(width).and(widens))
-            });
             let alpha = planes.get(simd, inputs.alpha, entry);
             let mut old_alpha = simd.splat16(255);
             if inputs.stored_alpha {

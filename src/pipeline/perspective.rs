@@ -106,11 +106,12 @@ impl Reciprocals {
         simd: S,
         tiles: usize,
         wraps: bool,
+        needs_lod: bool,
         w: impl Fn(usize, i64) -> [S::V; 4] + Copy,
     ) {
         let this = &mut *self;
-        if wraps || !stage!(simd, this.try_range::<S, false>(simd, tiles, w)) {
-            stage!(simd, self.try_range::<S, true>(simd, tiles, w));
+        if wraps || !stage!(simd, this.try_range::<S, false>(simd, tiles, needs_lod, w)) {
+            stage!(simd, self.try_range::<S, true>(simd, tiles, needs_lod, w));
         }
     }
 
@@ -120,6 +121,7 @@ impl Reciprocals {
         &mut self,
         simd: S,
         tiles: usize,
+        needs_lod: bool,
         w: impl Fn(usize, i64) -> [S::V; 4],
     ) -> bool {
         let Self { low, high, up, lod, segments: [first, second], range } = self;
@@ -191,8 +193,10 @@ impl Reciprocals {
                     log
                 }
             });
-            let log = simd.splat16(LOG_OF_ONE as u16).sub16(logs[0].pack_i16(logs[1]));
-            lod.set(simd, tile, log.add16(log));
+            if needs_lod {
+                let log = simd.splat16(LOG_OF_ONE as u16).sub16(logs[0].pack_i16(logs[1]));
+                lod.set(simd, tile, log.add16(log));
+            }
         }
         true
     }

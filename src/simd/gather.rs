@@ -3,7 +3,7 @@
 //! They are plain loads: gather instructions are slower on most CPUs, and very slow on some. The
 //! offsets are clamped as vectors when they are stored, so the loads need no checks.
 
-use super::{Lanes, Simd, TileSimd, Vector, each, per_tile};
+use super::{Lanes, Simd, TileSimd, Vector, each, per_tile, prefetch};
 
 /// Offsets into `table` for the pixels of some tiles, as 32-bit lanes.
 #[derive(Clone, Copy)]
@@ -38,6 +38,12 @@ impl<'a> Gather<'a> {
             let [first, second] = offsets(tile);
             simd.store(&mut first_rows[tile..], first.min_u32(last));
             simd.store(&mut second_rows[tile..], second.min_u32(last));
+            // An image is seldom in the cache. A pixel from each row of a tile asks for most of it.
+            for tile in (tile..tile + S::TILES).filter(|_| pitch > 0) {
+                let [first, second] = [first_rows[tile].as_32(), second_rows[tile].as_32()];
+                let word = |offset: u32| table.as_ptr().wrapping_add(offset as usize);
+                each!(at in [word(first[0]), word(first[5]), word(second[2]), word(second[7]).wrapping_add(pitch)] => prefetch(at));
+            }
         }
         Self { table, pitch, offsets: [first_rows, second_rows] }
     }
