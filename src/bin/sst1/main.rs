@@ -24,6 +24,8 @@ use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 /// The 3dfx Voodoo Graphics (SST-1) card: replay, benchmark and inspect its bus traces.
 ///
@@ -72,7 +74,8 @@ fn main() -> ExitCode {
 fn run(cli: Cli) -> anyhow::Result<()> {
     let level = if cli.verbose { tracing::Level::DEBUG } else { tracing::Level::WARN };
     let log = tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr);
-    log.log_internal_errors(false).without_time().init();
+    let own = Targets::new().with_target("sst1", level);
+    log.log_internal_errors(false).without_time().finish().with(own).init();
 
     match cli.command {
         Command::Demo(args) => demo::run(args),

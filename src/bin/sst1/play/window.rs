@@ -20,6 +20,8 @@ use super::{KEYS, NoDisplay, Settings};
 use crate::console::tell;
 use crate::input::Source;
 
+const PIXELS_A_NOTCH: f64 = 50.0;
+
 type Screen = Surface<Rc<Window>, Rc<Window>>;
 
 struct App<'a> {
@@ -27,6 +29,8 @@ struct App<'a> {
     screen: Option<Screen>,
     title: String,
     pointer: Option<[f64; 2]>,
+    /// Notches that the wheel has turned and that have not zoomed yet. A touchpad gives fractions.
+    wheel: f64,
     outcome: Result<()>,
 }
 
@@ -44,8 +48,14 @@ pub(super) fn play(source: &Source, options: &Options, settings: &Settings) -> R
     if io::stderr().is_terminal() {
         tell(KEYS);
     }
-    let mut app =
-        App { player, screen: None, title: String::new(), pointer: None, outcome: Ok(()) };
+    let mut app = App {
+        player,
+        screen: None,
+        title: String::new(),
+        pointer: None,
+        wheel: 0.0,
+        outcome: Ok(()),
+    };
     events.run_app(&mut app)?;
     app.outcome
 }
@@ -59,6 +69,15 @@ impl ApplicationHandler for App<'_> {
         match event {
             WindowEvent::CursorMoved { position, .. } => self.pointer = Some(position.into()),
             WindowEvent::CursorLeft { .. } => self.pointer = None,
+            WindowEvent::MouseWheel { delta, .. } => {
+                self.wheel += match delta {
+                    MouseScrollDelta::LineDelta(_, notches) => notches.into(),
+                    MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_A_NOTCH,
+                };
+                let zoom = Action::Zoom(self.wheel.trunc().exp2());
+                self.wheel = self.wheel.fract();
+                self.attempt(events, |app| app.player.act(zoom, app.pointer));
+            }
             WindowEvent::RedrawRequested => self.attempt(events, Self::paint),
             _ if quits(&event) => events.exit(),
             _ => {
@@ -136,15 +155,10 @@ fn quits(event: &WindowEvent) -> bool {
 }
 
 fn action(event: &WindowEvent) -> Option<Action> {
-    let zoom = |turn: f64| (turn != 0.0).then(|| Action::Zoom(turn.signum().exp2()));
     match *event {
         WindowEvent::MouseInput {
             state: ElementState::Pressed, button: MouseButton::Left, ..
         } => Some(Action::History),
-        WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, turn), .. } => {
-            zoom(turn.into())
-        }
-        WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(turn), .. } => zoom(turn.y),
         _ => key_action(pressed(event)?),
     }
 }
