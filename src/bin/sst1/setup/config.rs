@@ -40,6 +40,10 @@ core=dynamic
 cputype=pentium
 cycles=fixed 150000
 
+[dos]
+# With a limit, a state saved while the game uses the disk can hang when it is loaded.
+hard drive data rate limit=0
+
 [voodoo]
 glide=false
 voodoo_card=plugin
