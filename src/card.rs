@@ -237,22 +237,20 @@ impl Card {
     /// Copies lines of the displayed buffer into `target`. It waits only for drawing into that
     /// buffer. If `target` is refused, nothing is written.
     pub fn scan_out(&mut self, target: Target<'_>) -> Result<(), TargetError> {
-        let (scan, Target { pixels, pitch, .. }) =
-            (Scan::new(target.format, target.lines.clone()), target);
-        scan.check_room(self.device.size(), pitch, pixels.len())?;
-        self.scan_lines(&scan, |index, line| {
-            pixels[index * pitch..][..line.len()].copy_from_slice(line)
-        })
+        self.scan(&Scan::new(target.format, target.lines), target.pixels, target.pitch)
     }
 
-    /// Like [`scan_out`](Self::scan_out), but hands each line to `take`, with its index among those
-    /// asked for.
-    pub fn scan_lines(
+    /// [`scan_out`](Self::scan_out), for a request that later releases can extend.
+    pub fn scan(
         &mut self,
         scan: &Scan,
-        mut take: impl FnMut(usize, &[u8]),
+        pixels: &mut [u8],
+        pitch: usize,
     ) -> Result<(), TargetError> {
-        self.device.scan_out(scan, &mut take)
+        let line_bytes = scan.line_bytes(self.device.size(), pitch, pixels.len())?;
+        let lines = pixels.chunks_mut(pitch.max(1)).map(|line| &mut line[..line_bytes]);
+        self.device.scan_out(scan, lines);
+        Ok(())
     }
 
     /// The front buffer.

@@ -15,8 +15,8 @@ use crate::chip::{Chip, FloatWrites};
 use crate::regs::{FbiInit0, FbiInit1};
 use crate::render::Renderer;
 use crate::simd::InstructionSet;
-use crate::video::{ScanOut, Video};
-use crate::{Board, Display, Options, Scan, TargetError};
+use crate::video::{Byte, ScanOut, Video};
+use crate::{Board, Display, Options, Scan};
 pub(crate) use bus::reads_behind_fifo;
 use fifo::Fifo;
 pub(crate) use observer::{Command, Observer, Ram};
@@ -93,14 +93,10 @@ impl Device {
         self.video.size
     }
 
-    pub fn scan_out(
-        &mut self,
-        scan: &Scan,
-        take: &mut dyn FnMut(usize, &[u8]),
-    ) -> Result<(), TargetError> {
+    pub fn scan_out<'a, B: Byte>(&mut self, scan: &Scan, lines: impl Iterator<Item = &'a mut [B]>) {
         let (layout, buffer, width) =
             (self.chip.layout(), self.swaps.displayed, self.video.size[0] as usize);
-        self.scan_out.run(&self.video, self.blank(), scan, take, |rows, words| {
+        self.scan_out.run(&self.video, self.blank(), scan, lines, |rows, words| {
             self.renderer.read_rows(layout, buffer, rows, width, words);
         })
     }

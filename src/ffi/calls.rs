@@ -1,6 +1,7 @@
 //! The functions of `sst1_api`. Each `unsafe` one asks of its pointers what the header asks.
 
 use std::ffi::{CStr, c_char};
+use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::{ptr, slice};
@@ -252,12 +253,17 @@ pub unsafe extern "C" fn scan_out(
             format,
             target.first_line..target.first_line.saturating_add(target.line_count),
         );
-        scan.check_room(card.device.size(), target.pitch, target.capacity)?;
+        let line_bytes = scan.line_bytes(card.device.size(), target.pitch, target.capacity)?;
         // The memory may be uninitialised, and the host's other threads may be using the rest.
-        Ok(card.scan_lines(&scan, |index, line| {
-            // SAFETY: the host vouches for `capacity` bytes, and the lines lie within them.
-            unsafe { target.pixels.add(index * target.pitch).copy_from(line.as_ptr(), line.len()) }
-        })?)
+        let lines = (0..scan.lines.len()).map(|index| {
+            // SAFETY: the host vouches for `capacity` bytes. The lines lie within them, and apart.
+            unsafe {
+                let start = target.pixels.add(index * target.pitch).cast::<MaybeUninit<u8>>();
+                slice::from_raw_parts_mut(start, line_bytes)
+            }
+        });
+        card.device.scan_out(&scan, lines);
+        Ok(())
     })
 }
 

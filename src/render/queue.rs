@@ -11,7 +11,7 @@ use crate::pipeline::{Band, Workspace};
 use crate::simd::{InstructionSet, dispatch, with_default_rounding};
 use crate::warning::{Warning, Warnings};
 
-/// What the batches beside the open one may hold. A game's take half of it, or less.
+/// What the batches beside the open one may hold. Real programs' take up to 11 MiB.
 const MAX_BYTES: usize = 20 << 20;
 
 pub(super) struct Queue {

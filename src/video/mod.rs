@@ -11,6 +11,7 @@ pub(crate) use beam::{Beam, Timing};
 pub(crate) use dac::Dac;
 pub(crate) use gamma::GammaTable;
 pub(crate) use scan_out::ScanOut;
+pub(crate) use target::Byte;
 pub use target::{PixelFormat, Scan, Target, TargetError};
 
 use crate::regs::{BackPorch, FbiInit1, HSync, VSync, VideoDimensions};

@@ -8,6 +8,7 @@ use std::array::from_fn;
 
 use zerocopy::{IntoBytes, transmute};
 
+use super::Byte;
 use super::gamma::Curve;
 use crate::chip::Color;
 use crate::chip::color::widen;
@@ -64,7 +65,7 @@ impl Picture {
 
     /// Fills `out` from `line`, without the filter.
     #[inline(always)]
-    pub fn line<T: TileSimd>(&self, simd: T, line: &[u16], out: &mut [u8]) {
+    pub fn line<T: TileSimd>(&self, simd: T, line: &[u16], out: &mut [impl Byte]) {
         for (x, out) in (0..).step_by(16).zip(out.chunks_mut(64)) {
             let words = load(simd, line, x);
             let [r, b] =
@@ -77,7 +78,7 @@ impl Picture {
 
     /// Fills `out` from the middle one of `lines`, each of which starts one pixel early.
     #[inline(always)]
-    pub fn filtered_line<T: TileSimd>(&self, simd: T, lines: [&[u16]; 3], out: &mut [u8]) {
+    pub fn filtered_line<T: TileSimd>(&self, simd: T, lines: [&[u16]; 3], out: &mut [impl Byte]) {
         for (x, out) in (0..).step_by(16).zip(out.chunks_mut(64)) {
             let around =
                 each!(row in 0..3 => each!(column in 0..3 => load(simd, lines[row], x + column)));
@@ -137,13 +138,13 @@ fn look_up_32<T: TileSimd>(simd: T, table: &[[u8; 16]], index: T::V) -> T::V {
 
 /// Stores as many of sixteen pixels as `out` has room for.
 #[inline(always)]
-fn store<T: TileSimd>(simd: T, [r, g, b]: [T::V; 3], out: &mut [u8]) {
+fn store<T: TileSimd>(simd: T, [r, g, b]: [T::V; 3], out: &mut [impl Byte]) {
     let halves = g.shl16(8).or(b).zip16(r);
     let [[first, third], [second, fourth]]: [[[u32; 4]; 2]; 2] =
         transmute!(each!(i in 0..2 => simd.lanes(halves[i])));
     let pixels = [first, second, third, fourth];
-    match <&mut [u8; 64]>::try_from(&mut *out) {
-        Ok(whole) => *whole = transmute!(pixels),
-        Err(_) => out.copy_from_slice(&pixels.as_bytes()[..out.len()]),
+    match out.first_chunk_mut::<64>() {
+        Some(whole) => Byte::copy(whole, pixels.as_bytes()),
+        None => Byte::copy(out, &pixels.as_bytes()[..out.len()]),
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use zerocopy::IntoBytes;
 
 use super::picture::{Picture, SLACK};
-use super::{PixelFormat, Scan, TargetError, Video};
+use super::{Byte, PixelFormat, Scan, Video};
 use crate::simd::{InstructionSet, Simd, dispatch, stage};
 use crate::{Backend, Gamma};
 
@@ -24,24 +24,24 @@ impl ScanOut {
         Self { set: InstructionSet::of(backend), gamma, filter, stored: Vec::new() }
     }
 
-    /// Hands each line to `take`. `fetch` copies rows of the displayed buffer, without padding.
-    pub fn run(
+    /// Fills each of `outputs`, which [fit](Scan::line_bytes) the lines. `fetch` copies rows of the
+    /// displayed buffer, without padding.
+    pub fn run<'a, B: Byte>(
         &mut self,
         video: &Video,
         blank: bool,
         scan: &Scan,
-        take: &mut dyn FnMut(usize, &[u8]),
+        outputs: impl Iterator<Item = &'a mut [B]>,
         fetch: impl FnOnce(Range<u32>, &mut [u16]),
-    ) -> Result<(), TargetError> {
+    ) {
         let ([width, height], raw) = (video.size, scan.format == PixelFormat::Rgb565);
         let (width, lines) = (width as usize, &scan.lines);
-        let out = &mut [0; 4 * MAX_WIDTH][..scan.line_bytes(video.size)?];
         if width == 0 || lines.is_empty() {
-            return Ok(());
+            return;
         }
+        let outputs = lines.clone().zip(outputs);
         if blank && !raw {
-            (0..lines.len()).for_each(|index| take(index, out));
-            return Ok(());
+            return outputs.for_each(|(_, out)| B::copy(out, &[0; 4 * MAX_WIDTH][..4 * width]));
         }
 
         // The filter looks one pixel further, and beyond the picture's edge sees the edge again.
@@ -54,11 +54,7 @@ impl ScanOut {
             &self.stored[(y.clamp(rows.start, rows.end - 1) - rows.start) as usize * width..]
         };
         if raw {
-            lines
-                .clone()
-                .enumerate()
-                .for_each(|(index, y)| take(index, stored(y)[..width].as_bytes()));
-            return Ok(());
+            return outputs.for_each(|(y, out)| B::copy(out, stored(y)[..width].as_bytes()));
         }
 
         let picture = &Picture::new(
@@ -66,10 +62,11 @@ impl ScanOut {
             if filters { video.max_rgb_delta } else { 0 },
         );
         let mut padded = [[0; MAX_WIDTH + 2 + SLACK]; 3];
-        let mut convert = |y: u32, out: &mut [u8]| {
+        for (y, out) in outputs {
             if let Some(set) = self.set.filter(|_| !filters) {
                 let line = stored(y);
-                return dispatch!(set, simd => stage!(simd, picture.line(simd.tile(), line, out)));
+                dispatch!(set, simd => stage!(simd, picture.line(simd.tile(), line, out)));
+                continue;
             }
             for (padded, line) in padded.iter_mut().zip([y.saturating_sub(1), y, y + 1].map(stored))
             {
@@ -82,18 +79,12 @@ impl ScanOut {
                     dispatch!(set, simd => stage!(simd, picture.filtered_line(simd.tile(), lines, out)))
                 }
                 None => {
-                    for (x, pixel) in out.as_chunks_mut().0.iter_mut().enumerate() {
-                        *pixel = picture
-                            .pixel(lines.map(|line| [line[x], line[x + 1], line[x + 2]]))
-                            .to_ne_bytes();
+                    for (x, pixel) in out.chunks_mut(4).enumerate() {
+                        let around = lines.map(|line| [line[x], line[x + 1], line[x + 2]]);
+                        B::copy(pixel, picture.pixel(around).as_bytes());
                     }
                 }
             }
-        };
-        for (index, y) in lines.clone().enumerate() {
-            convert(y, out);
-            take(index, out);
         }
-        Ok(())
     }
 }

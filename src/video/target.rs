@@ -1,5 +1,6 @@
 //! What a host asks of scan-out.
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
 
 /// The form of the pixels that scan-out gives, in the host's byte order.
@@ -46,32 +47,44 @@ impl Scan {
         Self { format, lines }
     }
 
-    /// The bytes in a line of a picture of `size`, if that has the lines.
-    pub(super) fn line_bytes(&self, [width, height]: [u32; 2]) -> Result<usize, TargetError> {
-        let lines = &self.lines;
-        if lines.start > lines.end || lines.end > height {
-            return Err(TargetError(format!(
-                "lines {lines:?} are not within the picture's 0..{height}"
-            )));
-        }
-        Ok(width as usize * if self.format == PixelFormat::Rgb565 { 2 } else { 4 })
-    }
-
-    /// Refuses `capacity` bytes that cannot take the lines at `pitch`.
-    pub(crate) fn check_room(
+    /// The bytes in a line of a picture of this size, if that has the lines and `capacity` bytes can
+    /// take them at `pitch`.
+    pub(crate) fn line_bytes(
         &self,
-        size: [u32; 2],
+        [width, height]: [u32; 2],
         pitch: usize,
         capacity: usize,
-    ) -> Result<(), TargetError> {
-        let (line_bytes, last) = (self.line_bytes(size)?, self.lines.len().checked_sub(1));
+    ) -> Result<usize, TargetError> {
+        let (lines, last) = (&self.lines, self.lines.len().checked_sub(1));
+        let line_bytes = width as usize * if self.format == PixelFormat::Rgb565 { 2 } else { 4 };
         let needed = last.map_or(0, |last| pitch.saturating_mul(last).saturating_add(line_bytes));
-        Err(TargetError(if pitch < line_bytes {
+        Err(TargetError(if lines.start > lines.end || lines.end > height {
+            format!("lines {lines:?} are not within the picture's 0..{height}")
+        } else if pitch < line_bytes {
             format!("a pitch of {pitch} bytes is less than a line's {line_bytes}")
         } else if capacity < needed {
             format!("a buffer of {capacity} bytes is less than the {needed} needed")
         } else {
-            return Ok(());
+            return Ok(line_bytes);
         }))
+    }
+}
+
+/// A byte of the host's memory. A C host's may be uninitialised.
+pub(crate) trait Byte: Sized + 'static {
+    fn copy(to: &mut [Self], from: &[u8]);
+}
+
+impl Byte for u8 {
+    #[inline(always)]
+    fn copy(to: &mut [Self], from: &[u8]) {
+        to.copy_from_slice(from);
+    }
+}
+
+impl Byte for MaybeUninit<u8> {
+    #[inline(always)]
+    fn copy(to: &mut [Self], from: &[u8]) {
+        to.write_copy_of_slice(from);
     }
 }
