@@ -102,7 +102,8 @@ fn buffers_that_keep_moving() {
 
 #[test]
 fn reads_and_the_host_wait_once() {
-    let waits: [(&str, fn(&mut Card)); 5] = [
+    type Wait = fn(&mut Card);
+    let waits: [(&str, Wait); 5] = [
         ("drain lfb_read", |card| _ = card.get(LFB_BASE)),
         ("drain counters", |card| _ = card.get(FBI_PIXELS_OUT)),
         ("drain counters", |card| card.set(NOP_CMD, 1)),

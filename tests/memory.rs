@@ -102,7 +102,7 @@ fn sliver(bus: &mut Vec<Record>, x: u32, y: u32, height: u32) {
 }
 
 fn new_texture(bus: &mut Vec<Record>, i: u32) {
-    let format = if i % 2 == 0 { TexelFormat::Palette8 } else { TexelFormat::Rgb565 };
+    let format = if i.is_multiple_of(2) { TexelFormat::Palette8 } else { TexelFormat::Rgb565 };
     bus.set(
         TEXTURE_MODE,
         TextureMode::empty().with_format(format).with_color_combiner(LOCAL).bits(),
@@ -112,7 +112,7 @@ fn new_texture(bus: &mut Vec<Record>, i: u32) {
     bus.set(TEX_BASE_ADDR, i);
     bus.set_palette(0, i % 256, i);
     bus.set(ALPHA_MODE, i << 8);
-    sliver(bus, i % 600, i * 7 % 990, if least < 3 || i % 64 == 0 { 999 } else { 4 });
+    sliver(bus, i % 600, i * 7 % 990, if least < 3 || i.is_multiple_of(64) { 999 } else { 4 });
 }
 
 fn state_and_pipelined_pixel(bus: &mut Vec<Record>, i: u32) {

@@ -62,7 +62,9 @@ static void no_state_is_larger_than_the_bound(void) {
         }
     }
     api->write(card, SWAPBUFFER_CMD, 4, WAIT_FOR_RETRACE);
-    for (int i = 0; i < 65536; i++) api->write(card, TEXTURE + noise() % TEXTURE / 4 * 4, 4, noise());
+    for (int i = 0; i < 65536; i++) {
+        api->write(card, TEXTURE + noise() % TEXTURE / 4 * 4, 4, noise());
+    }
 
     const void *state;
     size_t size;

@@ -24,7 +24,8 @@ static void scan_out_touches_only_the_lines_asked_for(void) {
         memset(memory + 2 * line * page, 0xA5, page);
     }
     uint8_t *pixels = memory + page - LINE_BYTES;
-    sst1_target target = {sizeof target, SST1_FORMAT_XRGB8888, 90, LINES, pixels, 2 * page, capacity};
+    sst1_target target = {sizeof target, SST1_FORMAT_XRGB8888, 90, LINES,
+                          pixels, 2 * page, capacity};
     CHECK(api->scan_out(card, &target) == SST1_OK);
     for (int line = 0; line < LINES; line++) {
         const uint8_t *start = pixels + 2 * line * page;
@@ -102,12 +103,14 @@ static void read_the_lfb_and_fail(sst1_card *card, size_t next) {
 
 /* Each fork comes right after a swap, while the threads are drawing. */
 static void a_child_cannot_use_the_parents_threads_and_does_not_hang(void) {
-    void (*const works[])(sst1_card *, size_t) = {scan_out_and_fail, read_the_lfb_and_fail, do_nothing};
+    void (*const works[])(sst1_card *, size_t) = {scan_out_and_fail, read_the_lfb_and_fail,
+                                                  do_nothing};
     sst1_card *card = new_card(THREADED), *undisturbed = new_card(THREADED);
     size_t next = 0;
     for (int frame = 0; play_frame(card, &next); frame++) in_child(works[frame % 3], card, next);
     play(undisturbed, SST1_FORMAT_RGB565);
-    CHECK(picture_crc(card, SST1_FORMAT_RGB565, 0) == picture_crc(undisturbed, SST1_FORMAT_RGB565, 0));
+    const uint32_t crc = picture_crc(card, SST1_FORMAT_RGB565, 0);
+    CHECK(crc == picture_crc(undisturbed, SST1_FORMAT_RGB565, 0));
     api->destroy(card);
     api->destroy(undisturbed);
 }

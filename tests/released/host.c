@@ -31,7 +31,7 @@ static void power_on(void) {
     config->options = "board=5mb";
     CHECK(api->create(config, &card, error, sizeof error) == SST1_BAD_OPTION && !card && *error);
     config->flags = SST1_HOST_CANNOT_STALL;
-    config->options = "board=12mb backend=auto threads=2 vsync=on gamma=off filter=off record=a.bus";
+    config->options = "board=12mb backend=auto threads=2 vsync=on gamma=off filter=no record=a.bus";
     CHECK(api->create(config, &card, error, sizeof error) == SST1_OK && api->is_recording(card));
     api->destroy(card);
     config->flags = 0;
