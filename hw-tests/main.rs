@@ -43,6 +43,7 @@ mod video {
     mod gamma;
     mod idle;
     mod max_fps;
+    mod pacing;
     mod swaps;
     mod timing;
 }

@@ -177,8 +177,9 @@ typedef struct sst1_api {
 
     /* The oldest message for the user not yet taken, or null. It stays valid until the next call
      * on this card. A call on a card that returns an error leaves its cause here, and so do a
-     * recording that ends by itself, threads that cannot start, and the first write to an init
-     * register that initEnable has locked. Poll it once a frame; the newest 16 are kept. */
+     * recording that ends by itself or takes another name, a scale that does not fit into memory,
+     * threads that cannot start, and the first write to an init register that initEnable has
+     * locked. Poll it once a frame; the newest 16 are kept. */
     const char *(*next_message)(sst1_card *card);
 
     /* One byte of PCI configuration space; offsets past 255 read 0 and ignore writes.
@@ -224,8 +225,9 @@ typedef struct sst1_api {
 
     /* Starts writing a trace to `path`, compressed if the name ends in .zst, in place of any
      * recording under way. A card that has been used opens the trace with its state. If the call
-     * fails, a recording to another file goes on. If the disk fills, the recording ends with a
-     * message and what was written still replays. */
+     * fails, the recording under way goes on. If the disk fills, the recording ends with a message
+     * and what was written still replays. No file is ever replaced: if a.bus exists, the trace
+     * goes to a-2.bus or the next free name, which a message and recording_path give. */
     sst1_status (*start_recording)(sst1_card *card, const char *path);
 
     /* Completes the trace. Without a recording it does nothing. */
@@ -248,7 +250,8 @@ typedef struct sst1_api {
 
     /* Added. If the guest does nothing but wait for the status register to change, the nanoseconds
      * until it next can; otherwise 0. Ask after a read. The host may halt its CPU for that long or
-     * until an interrupt. Unlike a stall, that time is passed to advance as usual. */
+     * until an interrupt. Unlike a stall, that time is passed to advance as usual. The card cannot
+     * see instructions: halt only if there are as few between the reads as in Glide's loops. */
     uint64_t (*idle_time)(sst1_card *card);
 
     /* Added. The largest picture that the host can take, at any time. With a scale above 1 it gets
@@ -257,7 +260,9 @@ typedef struct sst1_api {
     void (*set_largest_picture)(sst1_card *card, uint32_t width, uint32_t height);
 
     /* Added. Changes the option `scale`, from 1 to SST1_MAX_SCALE, at any time. The guest cannot
-     * tell. What is on the screen gains or loses its detail when it is next drawn. */
+     * tell. What is on the screen gains or loses its detail when it is next drawn. Where
+     * memory is short, now or with a later video mode, the card takes the largest scale that fits
+     * and leaves a message. `display` gives the scale in use. */
     sst1_status (*set_scale)(sst1_card *card, uint32_t scale);
 
     /* Added. The bytes in one of SST1_MEMORY_*, or 0 if the board lacks it. */
@@ -271,6 +276,10 @@ typedef struct sst1_api {
                                size_t size);
     sst1_status (*write_memory)(sst1_card *card, uint32_t memory, size_t offset, const void *data,
                                 size_t size);
+
+    /* Added. The file that the recording goes to, or null without one. It stays valid until the
+     * next call on this card. */
+    const char *(*recording_path)(sst1_card *card);
 } sst1_api;
 
 /* Whether the library's table has this function, as in SST1_API_HAS(api, write_run). */

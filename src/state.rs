@@ -9,7 +9,8 @@ const MAGIC: [u8; 8] = *b"SST1STA\0";
 /// | Version | Adds |
 /// |---|---|
 /// | 2 | Byte writes in the FIFO |
-pub(crate) const VERSION: u32 = 2;
+/// | 3 | The reads of the status behind a waiting swap |
+pub(crate) const VERSION: u32 = 3;
 
 /// No saved state is larger, packed or unpacked. Larger ones are refused.
 pub const MAX_STATE_BYTES: usize = 16 << 20;

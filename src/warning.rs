@@ -2,20 +2,42 @@
 
 use std::collections::VecDeque;
 use std::mem::{Discriminant, discriminant};
+use std::path::PathBuf;
 
-/// Something that the user should know. A card gives each kind once.
+/// For a host that never takes them.
+const MOST_WAITING: usize = 16;
+
+/// Something that the user should know.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Warning {
-    /// The system has refused to start threads, for this cause.
+    /// The system has refused to start threads, for this cause. It is given once.
     #[error("cannot start threads, so the caller's will draw: {0}")]
     NoThreads(String),
-    /// The guest has written `fbiInit` of this number while `initEnable` locked it.
+    /// The guest has written `fbiInit` of this number while `initEnable` locked it. It is given once.
     #[error(
         "a write to fbiInit{0} was dropped, since bit 0 of initEnable is clear; \
          do writes to PCI configuration space, at 0x40, reach the card?"
     )]
     InitLocked(u32),
+    /// A recording has taken another name, so as to replace no file.
+    #[error("{} exists, so the recording goes to {}", wanted.display(), taken.display())]
+    NameTaken {
+        /// The name that it was given.
+        wanted: PathBuf,
+        /// The next free one.
+        taken: PathBuf,
+    },
+    /// The samples of the enhanced picture do not fit into the memory that is left.
+    #[error(
+        "too little memory for the enhanced picture at scale={wanted}, so the scale is {taken}"
+    )]
+    NoMemory {
+        /// The scale that was asked for.
+        wanted: u32,
+        /// The largest that fits.
+        taken: u32,
+    },
 }
 
 #[derive(Default)]
@@ -27,10 +49,19 @@ pub(crate) struct Warnings {
 impl Warnings {
     #[cold]
     pub fn give(&mut self, warning: Warning) {
+        tracing::warn!("{warning}");
+        if self.waiting.len() == MOST_WAITING {
+            self.waiting.pop_front();
+        }
+        self.waiting.push_back(warning);
+    }
+
+    /// Unless one of its kind has been given this way.
+    #[cold]
+    pub fn give_once(&mut self, warning: Warning) {
         if !self.given.contains(&discriminant(&warning)) {
-            tracing::warn!("{warning}");
             self.given.push(discriminant(&warning));
-            self.waiting.push_back(warning);
+            self.give(warning);
         }
     }
 

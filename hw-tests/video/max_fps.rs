@@ -48,6 +48,36 @@ fn swaps_that_wait_keep_the_slower_of_their_own_rate_and_the_limit() {
 }
 
 #[test]
+fn glide_runs_two_frames_ahead_at_most_and_misses_no_retrace() {
+    for (command, expected) in [(1, 600), (3, 300)] {
+        for triple in [false, true] {
+            started(|card| {
+                card.switch(FBI_INIT2, FbiInit2::TRIPLE_BUFFER.bits(), triple);
+                let (shown, ahead) = race(card, command);
+                assert!(shown.abs_diff(expected) <= 1 && ahead == 2, "{shown}, {ahead} ahead");
+            });
+        }
+    }
+}
+
+#[test]
+fn the_refresh_rate_is_a_limit_unless_nothing_is_to_wait() {
+    for (options, command, expected) in [
+        ("", 0, 600),
+        ("", 1, 600),
+        ("", 3, 300),
+        ("vsync=off", 1, 20_000),
+        ("status=plain", 0, 20_000),
+        ("max_fps=off", 0, 20_000),
+    ] {
+        started_with(&format!("max_fps=refresh {options}"), |card| {
+            let (shown, ahead) = race(card, command);
+            assert!(shown.abs_diff(expected) <= 1 && ahead <= 2, "{options}: {shown}, {ahead}");
+        });
+    }
+}
+
+#[test]
 fn a_read_behind_a_held_swap_stalls_until_it_is_due() {
     started_with("max_fps=20", |card| {
         let stalls = (0..41).map(|_| {

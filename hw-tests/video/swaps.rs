@@ -36,7 +36,7 @@ fn retraces_before_the_command_count_but_it_still_waits_for_one() {
 
 #[test]
 fn the_pending_count_shows_at_most_seven() {
-    started(|card| {
+    started_with("status=plain", |card| {
         for written in 1..=10 {
             card.set(SWAPBUFFER_CMD, 1);
             assert_eq!(swaps(card), [0, written.min(7)]);
@@ -50,7 +50,7 @@ fn the_pending_count_shows_at_most_seven() {
 
 #[test]
 fn one_jump_in_time_completes_as_many_swaps_as_it_holds() {
-    started(|card| {
+    started_with("status=plain", |card| {
         (0..6).for_each(|_| card.set(SWAPBUFFER_CMD, 3));
         card.advance(7 * 16_672_000);
         assert_eq!(swaps(card), [1, 3]);
@@ -76,7 +76,7 @@ fn no_swap_waits_for_stopped_video_or_with_vsync_off() {
 
 #[test]
 fn with_three_buffers_drawing_goes_on_while_one_swap_waits() {
-    started(|card| {
+    started_with("status=plain", |card| {
         card.lay_out(1, 2, FbiInit2::TRIPLE_BUFFER);
         card.wipe(Buffer::Back, 0xFF_0000, 0);
         card.set(SWAPBUFFER_CMD, 1);

@@ -253,23 +253,21 @@ impl Card {
     }
 
     /// Changes [`Options::scale`] in mid-game. What is on the screen gains or loses its detail when
-    /// it is next drawn.
+    /// it is next drawn. Where memory is short, the card takes the largest scale that fits and gives
+    /// a [`Warning`].
     pub fn set_scale(&mut self, scale: u32) -> Result<(), OptionError> {
         let options = Options { scale, ..self.options.clone() };
         options.check()?;
-        self.follow(options);
+        self.device.follow_enhancement(&options);
+        self.options = options;
         Ok(())
     }
 
     /// Changes [`Options::largest_picture`].
     pub fn set_largest_picture(&mut self, width: u32, height: u32) {
-        self.follow(Options { largest_picture: [width, height], ..self.options.clone() });
-    }
-
-    fn follow(&mut self, options: Options) {
-        if options != self.options {
-            self.device.follow_options(&options);
-            self.options = options;
+        if std::mem::replace(&mut self.options.largest_picture, [width, height]) != [width, height]
+        {
+            self.device.follow_monitor(&self.options);
         }
     }
 
@@ -299,11 +297,10 @@ impl Card {
 
     /// Starts writing a trace to `path`, compressed if the name ends in `.zst`, in place of any
     /// recording under way. If the card has been used, the trace opens with its state. If that
-    /// fails, a recording to another file goes on.
+    /// fails, the recording under way goes on.
+    ///
+    /// It never replaces a file, but takes the next free name and gives a [`Warning`] with that.
     pub fn start_recording(&mut self, path: &Path) -> Result<(), Error> {
-        if self.recorder.as_ref().is_some_and(|recorder| recorder.writes(path)) {
-            self.end_recording();
-        }
         let start = if self.untouched {
             Start::power_on(self.board())
         } else {
@@ -311,9 +308,13 @@ impl Card {
         };
         let recorder = Recorder::new(path, &start)?;
         self.end_recording();
+        tracing::info!(path = %recorder.path().display(), "recording");
+        if recorder.path() != path {
+            let (wanted, taken) = (path.into(), recorder.path().into());
+            self.device.renderer.warnings().give(Warning::NameTaken { wanted, taken });
+        }
         self.recorder = Some(Box::new(recorder));
         self.shortcut = CLOSED;
-        tracing::info!(path = %path.display(), "recording");
         Ok(())
     }
 
@@ -332,6 +333,11 @@ impl Card {
     /// Whether a trace is being written.
     pub fn is_recording(&self) -> bool {
         self.recorder.is_some()
+    }
+
+    /// The file that it goes to.
+    pub fn recording_path(&self) -> Option<&Path> {
+        self.recorder.as_deref().map(Recorder::path)
     }
 
     /// Why a recording has ended by itself, as on a full disk. What was written still replays.

@@ -11,6 +11,7 @@ impl Device {
     #[inline(always)]
     pub fn write(&mut self, address: u32, width: Width, value: u32) -> u64 {
         self.polls.end();
+        self.busy_reads = Default::default();
         if width == Width::Word && address.is_multiple_of(4) {
             self.accept(Write { address, halves: Halves::all(), value })
         } else {
@@ -24,7 +25,11 @@ impl Device {
         let waits =
             self.swaps.block_fifo() && address.is_multiple_of(4) && !self.polls.are_running();
         let write = Write { address, halves: Halves::all(), value };
-        waits && !self.fifo.is_full(self.init0) && self.fifo.try_push(write)
+        let taken = waits && !self.fifo.is_full(self.init0) && self.fifo.try_push(write);
+        if taken {
+            self.busy_reads = Default::default();
+        }
+        taken
     }
 
     /// The same if it [continues a download](Self::continue_download), and no swap waits.

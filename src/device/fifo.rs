@@ -1,6 +1,6 @@
 //! The writes that wait behind a swap. Drawing takes no emulated time, so nothing else waits.
 
-use crate::regs::offset::{FBI_INIT4, MAX_RGB_DELTA, SWAPBUFFER_CMD};
+use crate::regs::offset::{FBI_INIT4, MAX_RGB_DELTA, NOP_CMD, SWAPBUFFER_CMD};
 use crate::regs::{Address, FbiInit0, RegisterAddress, Space, Status};
 use crate::simd::prefetch;
 
@@ -112,6 +112,12 @@ impl Fifo {
     #[inline(always)]
     fn len(&self) -> usize {
         self.writes.len() - self.gone
+    }
+
+    /// Whether the last write is a nop that leaves the counters alone.
+    pub fn ends_with_plain_nop(&self) -> bool {
+        let last = self.writes[self.gone..].last();
+        last.is_some_and(|write| write.register() == Some(NOP_CMD) && write.value == 0)
     }
 
     /// How many of the writes are swap commands.

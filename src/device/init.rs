@@ -34,7 +34,7 @@ impl Device {
             FBI_INIT3 if unlocked => self.chip.init3 = FbiInit3::from(value).with_straps(0),
             FBI_INIT0..=FBI_INIT3 | FBI_INIT4 => {
                 let number = if offset == FBI_INIT4 { 4 } else { (offset - FBI_INIT0) / 4 };
-                return self.renderer.warnings().give(Warning::InitLocked(number));
+                return self.renderer.warnings().give_once(Warning::InitLocked(number));
             }
             BACK_PORCH => self.video.back_porch = value.into(),
             VIDEO_DIMENSIONS => self.video.dimensions = value.into(),

@@ -1,6 +1,7 @@
 //! The card as the bus sees it: addresses, registers, ports, the FIFO and time.
 
 mod bus;
+mod busy;
 mod fifo;
 mod init;
 mod lfb;
@@ -21,6 +22,7 @@ use crate::simd::InstructionSet;
 use crate::video::Video;
 use crate::{Board, Options};
 pub(crate) use bus::{reads_behind_fifo, reads_status};
+use busy::BusyReads;
 use fifo::Fifo;
 use monitor::Monitor;
 pub(crate) use observer::{Command, Observer, Ram};
@@ -45,6 +47,8 @@ pub(crate) struct Device {
     pub swaps: Swaps,
     throttle: Throttle,
     polls: Polls,
+    busy_reads: BusyReads,
+    plain_status: bool,
     pub renderer: Renderer,
     monitor: Monitor,
     vsync: bool,
@@ -69,8 +73,10 @@ impl Device {
             video: Video::new(),
             fifo: Fifo::default(),
             swaps: Swaps::default(),
-            throttle: Throttle::new(options.max_fps),
+            throttle: Throttle::new(options),
             polls: Polls::default(),
+            busy_reads: BusyReads::default(),
+            plain_status: options.plain_status,
             renderer: Renderer::new(board, options),
             monitor: Monitor::new(options),
             vsync: options.vsync,

@@ -11,8 +11,6 @@ use crate::{Display, Gamma, Options, PixelFormat, Scan};
 pub(super) struct Monitor {
     scan_out: ScanOut,
     gamma: Gamma,
-    /// The samples' scale.
-    scale: u32,
     /// The largest picture that is wanted.
     limits: [u32; 2],
     /// The count of swaps when the host last took a whole enhanced picture.
@@ -24,7 +22,6 @@ impl Monitor {
         Self {
             scan_out: ScanOut::new(options),
             gamma: options.gamma,
-            scale: options.scale,
             limits: if options.downsample { [0; 2] } else { options.largest_picture },
             scanned: None,
         }
@@ -32,11 +29,17 @@ impl Monitor {
 }
 
 impl Device {
-    /// Takes over a change of the scale or of the largest picture.
-    pub fn follow_options(&mut self, options: &Options) {
+    /// Takes over a change of the scale.
+    pub fn follow_enhancement(&mut self, options: &Options) {
+        if self.renderer.follow_options(self.board, options, &self.chip) {
+            self.chip.changed = true;
+            self.follow_monitor(options);
+        }
+    }
+
+    /// Takes over a change of the largest picture.
+    pub fn follow_monitor(&mut self, options: &Options) {
         self.monitor = Monitor::new(options);
-        self.renderer.follow_options(self.board, options);
-        self.chip.changed = true;
         self.display_changes += 1;
     }
 
@@ -56,7 +59,7 @@ impl Device {
             swaps: self.swaps.shown,
             picture_width,
             picture_height,
-            scale: self.monitor.scale,
+            scale: self.renderer.scale(),
         }
     }
 
@@ -74,7 +77,7 @@ impl Device {
     fn shown_scale(&self) -> u32 {
         let ([width, height], [widest, highest]) = (self.video.size, self.monitor.limits);
         let fits = |scale: &u32| scale * width <= widest && scale * height <= highest;
-        (2..=self.monitor.scale).rfind(fits).unwrap_or(1)
+        (2..=self.renderer.scale()).rfind(fits).unwrap_or(1)
     }
 
     fn look(&self, buffer: u8, gamma: Gamma) -> Look {

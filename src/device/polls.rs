@@ -94,7 +94,7 @@ impl Device {
     pub fn poll(&mut self) -> Status {
         let status = self.status();
         self.polls.count(status);
-        status
+        if self.swaps.block_fifo() { self.answer_while_busy(status) } else { status }
     }
 
     /// If the guest only waits for the status to change, the nanoseconds until it next can.

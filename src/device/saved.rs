@@ -216,6 +216,15 @@ impl Device {
         ram.iter_mut().for_each(|word| *word = word.to_le());
         walk.bytes(ram.as_mut_bytes());
         ram.iter_mut().for_each(|word| *word = u16::from_le(*word));
+
+        // The short ways do not keep it up to date while it has no effect.
+        if !self.swaps.block_fifo() {
+            self.busy_reads = Default::default();
+        }
+        if walk.has(3) {
+            let reads = &mut self.busy_reads;
+            walk!(walk: reads.any, reads.excused, reads.quiet_ns);
+        }
         Ok(())
     }
 }

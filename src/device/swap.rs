@@ -4,6 +4,9 @@ use super::Device;
 use super::fifo::Fifo;
 use crate::regs::{Status, SwapCommand};
 
+/// One for the next retrace, and one to make up for a slow frame.
+const MOST_WAITING: u32 = 2;
+
 #[derive(Default)]
 pub(crate) struct Swaps {
     /// The buffer on the monitor.
@@ -126,6 +129,7 @@ impl Device {
     #[inline]
     pub fn advance(&mut self, ns: u64) {
         self.polls.advance(ns);
+        self.busy_reads.advance(ns);
         let retraces = self.video.beam.advance(ns);
         if retraces > 0 {
             self.pass_retraces(retraces);
@@ -175,8 +179,9 @@ impl Device {
         let pending = self.fifo.swaps()
             + u32::from(self.swaps.block_fifo())
             + u32::from(self.swaps.unshown.is_some());
-        // Glide would run seven frames ahead of a held swap, and the player's input would lag.
-        let pending = if self.throttled() { 7 } else { pending.min(7) };
+        // Glide runs ahead until it sees seven, and the player's input lags by as many frames.
+        let enough = pending >= MOST_WAITING || self.throttle.has_rate() && self.throttled();
+        let pending = if enough && !self.plain_status { 7 } else { pending.min(7) };
         let mut status = self.fifo.free(self.init0).with_pending_swaps(pending);
         status.set(Status::FBI_BUSY | Status::BUSY, self.swaps.block_fifo());
         status

@@ -347,3 +347,7 @@ pub extern "C" fn stop_recording(handle: Option<&mut Handle>) -> Status {
 pub extern "C" fn is_recording(handle: Option<&mut Handle>) -> i32 {
     with_card(handle, |card| card.is_recording().into()).unwrap_or(0)
 }
+
+pub extern "C" fn recording_path(handle: Option<&mut Handle>) -> *const c_char {
+    handle.and_then(Handle::recording_path).map_or(ptr::null(), |path| path.as_ptr())
+}

@@ -18,8 +18,8 @@ pub struct Handle {
     /// After a panic the card is only ever dropped, so no broken state can be seen.
     dead: bool,
     messages: VecDeque<CString>,
-    /// The message and the state that the host may still be reading.
-    lent_message: CString,
+    /// The text and the state that the host may still be reading.
+    lent_text: CString,
     pub lent_state: Vec<u8>,
 }
 
@@ -29,7 +29,7 @@ impl Handle {
             card,
             dead: false,
             messages: VecDeque::new(),
-            lent_message: CString::default(),
+            lent_text: CString::default(),
             lent_state: Vec::new(),
         }
     }
@@ -87,8 +87,15 @@ impl Handle {
                 "{error}; the recording has ended, and what was written still replays"
             ));
         }
-        self.lent_message = self.messages.pop_front()?;
-        Some(&self.lent_message)
+        self.lent_text = self.messages.pop_front()?;
+        Some(&self.lent_text)
+    }
+
+    pub fn recording_path(&mut self) -> Option<&CString> {
+        let path =
+            self.guard(|card| Some(card.recording_path()?.to_string_lossy().into_owned()))??;
+        self.lent_text = CString::new(path).ok()?;
+        Some(&self.lent_text)
     }
 }
 

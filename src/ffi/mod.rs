@@ -53,6 +53,7 @@ pub struct Api {
     memory_size: extern "C" fn(Option<&mut Handle>, u32) -> usize,
     read_memory: unsafe extern "C" fn(Option<&mut Handle>, u32, usize, *mut u8, usize) -> Status,
     write_memory: unsafe extern "C" fn(Option<&mut Handle>, u32, usize, *const u8, usize) -> Status,
+    recording_path: extern "C" fn(Option<&mut Handle>) -> *const c_char,
 }
 
 static API: Api = Api {
@@ -86,6 +87,7 @@ static API: Api = Api {
     memory_size,
     read_memory,
     write_memory,
+    recording_path,
 };
 
 // SAFETY: the name carries the library's prefix, so no other symbol has it.

@@ -90,13 +90,19 @@ impl Options {
                 "record",
                 &[],
                 Path,
-                "Writes a trace from power-on to this file, compressed if its name ends in .zst.",
+                "Writes a trace from power-on to this file, or the next free name. A .zst is compressed.",
             ),
             option(
                 "max_fps",
-                &["off"],
+                &["off", "refresh"],
                 Integer(1..=MAX_FPS as i32),
                 "The most frames a second, for games that never wait for the retrace.",
+            ),
+            option(
+                "status",
+                &["paced", "plain"],
+                Choice,
+                "paced keeps games from lagging or hanging. plain is the chip's own status register.",
             ),
             option(
                 "idle",

@@ -26,6 +26,12 @@ pub struct Options {
     pub vsync: bool,
     /// The most swaps a second, up to 1000.
     pub max_fps: Option<NonZeroU32>,
+    /// Whether, without such a number, the monitor's refresh rate is the limit. It is none while
+    /// [`Self::vsync`] is off or [`Self::plain_status`] is on.
+    pub hold_to_refresh: bool,
+    /// Whether the status register is the chip's own. Otherwise it keeps the guest from running more
+    /// than two frames ahead, and lets a driver that reads it only once get through its waits.
+    pub plain_status: bool,
     /// Whether [`Card::idle_time`](crate::Card::idle_time) reports the guest's waits.
     pub idle: bool,
     /// The gamma correction at scan-out.
@@ -82,6 +88,8 @@ impl Default for Options {
             threads: None,
             vsync: true,
             max_fps: None,
+            hold_to_refresh: false,
+            plain_status: false,
             idle: true,
             gamma: Gamma::Game,
             filter: false,
@@ -163,8 +171,16 @@ impl Options {
             "threads" if word == "auto" => self.threads = None,
             "threads" => self.threads = Some(word.parse().map_err(|_| bad_threads(value))?),
             "vsync" => self.vsync = choose(key, &word, &switch)?,
-            "max_fps" if matches!(&*word, "off" | "0") => self.max_fps = None,
-            "max_fps" => self.max_fps = Some(word.parse().map_err(|_| bad_rate(value))?),
+            "max_fps" => {
+                self.hold_to_refresh = word == "refresh";
+                self.max_fps = match &*word {
+                    "off" | "0" | "refresh" => None,
+                    rate => Some(rate.parse().map_err(|_| bad_rate(value))?),
+                }
+            }
+            "status" => {
+                self.plain_status = choose(key, &word, &[("paced", false), ("plain", true)])?
+            }
             "idle" => self.idle = choose(key, &word, &switch)?,
             "gamma" => self.gamma = word.parse()?,
             "filter" => {
@@ -313,7 +329,9 @@ fn bad_scale(value: &str) -> OptionError {
 }
 
 fn bad_rate(value: &str) -> OptionError {
-    OptionError(format!("max_fps must be off or a whole number from 1 to {MAX_FPS}, not {value:?}"))
+    OptionError(format!(
+        "max_fps must be off, refresh or a whole number from 1 to {MAX_FPS}, not {value:?}"
+    ))
 }
 
 fn bad_gamma(value: &str) -> OptionError {

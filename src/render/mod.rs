@@ -30,7 +30,7 @@ use crate::statistics::{Detour, Drain, Statistics};
 use crate::warning::Warnings;
 use crate::{Board, Options};
 use credit::Credit;
-use enhanced::Enhanced;
+use enhanced::{Enhanced, has_room};
 use memory::{FrameMemory, Grid};
 use placement::Placement;
 use queue::{Listed, Queue};
@@ -102,17 +102,33 @@ impl Renderer {
         }
     }
 
-    /// Starts afresh with the same pixels if the samples are to be others.
-    pub fn follow_options(&mut self, board: Board, options: &Options) {
-        if self.enhancement != options.enhancement() {
-            let mut next = Self::new(board, options);
-            next.counters = self.counters();
-            next.contents().copy_from_slice(self.contents());
-            next.statistics = self.statistics;
-            next.snapshots.textures.evictions = self.snapshots.textures.evictions;
-            std::mem::swap(next.warnings(), self.warnings());
-            *self = next;
+    /// Starts afresh with the same pixels if the samples are to be others, and says so.
+    pub fn follow_options(&mut self, board: Board, options: &Options, chip: &Chip) -> bool {
+        if self.enhancement == options.enhancement() {
+            return false;
         }
+        self.drop_samples();
+        if !has_room(0) {
+            self.fall_back(options.enhancement(), None);
+            return true;
+        }
+        let mut next = Self::new(board, options);
+        next.counters = self.counters();
+        next.contents().copy_from_slice(self.contents());
+        next.statistics = self.statistics;
+        next.snapshots.textures.evictions = self.snapshots.textures.evictions;
+        std::mem::swap(next.warnings(), self.warnings());
+        *self = next;
+        // At once, so that the host hears of no scale that does not fit.
+        if let Some(enhancement) = self.enhancement {
+            self.follow_with_samples(chip, enhancement);
+        }
+        true
+    }
+
+    /// Samples for a pixel, each way.
+    pub fn scale(&self) -> u32 {
+        self.enhancement.map_or(1, |enhancement| enhancement.scale as u32)
     }
 
     #[inline(always)]

@@ -225,7 +225,7 @@ impl Queue {
     fn lend(&mut self, bands: &mut [Band]) {
         if self.unstarted > 0 {
             self.crew = Crew::start(self.set, mem::take(&mut self.unstarted), bands.len())
-                .map_err(|cause| self.warnings.give(Warning::NoThreads(cause.to_string())))
+                .map_err(|cause| self.warnings.give_once(Warning::NoThreads(cause.to_string())))
                 .ok();
         }
         if !self.lent {

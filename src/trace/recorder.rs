@@ -1,6 +1,6 @@
 //! Records a running card to a file.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -43,24 +43,52 @@ impl Write for OwnFile {
     }
 }
 
+/// `path` with a number before its extensions, such as `bug-2.bus.zst`.
+fn numbered(path: &Path, number: u64) -> PathBuf {
+    let (mut name, mut extensions) = (Path::new(path.file_name().unwrap_or_default()), Vec::new());
+    while let (Some(stem), Some(extension)) = (name.file_stem(), name.extension()) {
+        name = Path::new(stem);
+        extensions.push(extension);
+    }
+    let mut name = name.as_os_str().to_owned();
+    name.push(format!("-{number}"));
+    extensions.iter().rev().for_each(|extension| name.extend([".".as_ref(), *extension]));
+    path.with_file_name(name)
+}
+
+/// Makes a file under the first free name. A pipe or a device holds nothing to lose, and is opened.
+fn create(wanted: &Path) -> io::Result<(File, PathBuf)> {
+    if fs::metadata(wanted).is_ok_and(|facts| !facts.is_file()) {
+        return Ok((File::options().write(true).open(wanted)?, wanted.into()));
+    }
+    let (mut path, mut number) = (wanted.to_owned(), 1);
+    loop {
+        match File::create_new(&path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            file => return Ok((file?, path)),
+        }
+        path = numbered(wanted, number);
+    }
+}
+
 impl Recorder {
-    pub fn new(path: &Path, start: &Start) -> Result<Self, Error> {
-        let writer = File::create(path).and_then(|file| {
-            let own = OwnFile(file.try_clone()?, Owner::this_process());
+    pub fn new(wanted: &Path, start: &Start) -> Result<Self, Error> {
+        let failure = |cause| Error::Recording { path: wanted.into(), cause };
+        let (file, path) = create(wanted).map_err(failure)?;
+        let is_new = file.metadata().is_ok_and(|facts| facts.is_file());
+        let file = OwnFile(file, Owner::this_process());
+        let writer = Writer::new(file, start, Compression::for_path(wanted)).map_err(|cause| {
             // Part of an opening state is of no use, and may be holding a full disk's last room.
-            Writer::new(own, start, Compression::for_path(path))
-                .inspect_err(|_| _ = file.set_len(0))
-        });
-        let writer = writer.map_err(|cause| Error::Recording { path: path.into(), cause })?;
-        Ok(Self { path: path.into(), writer, gap_ns: 0, poll: None })
+            if is_new {
+                _ = fs::remove_file(&path);
+            }
+            failure(cause)
+        })?;
+        Ok(Self { path, writer, gap_ns: 0, poll: None })
     }
 
-    /// Whether `path` names the file that it writes.
-    pub fn writes(&self, path: &Path) -> bool {
-        // Opening a pipe to look at it would wait for a writer.
-        let own = self.writer.output().0.try_clone().and_then(same_file::Handle::from_file);
-        path.is_file()
-            && own.is_ok_and(|own| same_file::Handle::from_path(path).is_ok_and(|it| it == own))
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     pub fn advance(&mut self, ns: u64) {

@@ -203,7 +203,7 @@ static void bands_at_any_alignment_equal_the_whole_picture(void) {
 }
 
 static void time_may_jump_by_any_amount(void) {
-    sst1_card *card = card_in_use("");
+    sst1_card *card = card_in_use("status=plain");
     const uint64_t jumps[] = {UINT64_MAX, UINT64_MAX, 1ull << 63, 1ull << 40, 5000ull * FRAME_NS};
     for (size_t i = 0; i < sizeof jumps / sizeof *jumps; i++) {
         uint64_t swaps = display_of(card).swaps;

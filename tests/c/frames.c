@@ -96,9 +96,10 @@ static void record_the_middle(void) {
     CHECK(!api->is_recording(card) && api->stop_recording(card) == SST1_OK);
     CHECK(api->start_recording(card, "no/such/folder.bus") == SST1_IO_ERROR);
     CHECK_MESSAGE(card, "no/such/folder.bus");
-    CHECK(api->start_recording(card, argument) == SST1_OK && api->is_recording(card));
-    /* Its own file can be started afresh. */
-    api->read(card, STATUS, 4, NULL);
+    /* The trace that is being played stays. */
+    CHECK(!api->recording_path(card) && api->start_recording(card, "input.bus") == SST1_OK);
+    CHECK(api->is_recording(card) && strcmp(api->recording_path(card), "input-2.bus") == 0);
+    CHECK_MESSAGE(card, "input.bus exists, so the recording goes to input-2.bus");
     CHECK(api->start_recording(card, argument) == SST1_OK && play_frame(card, &next));
     CHECK(api->start_recording(card, "no/such/folder.bus") == SST1_IO_ERROR);
     CHECK_MESSAGE(card, "no/such/folder.bus");

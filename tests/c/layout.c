@@ -63,6 +63,7 @@ SLOT(set_scale, 24);
 SLOT(memory_size, 25);
 SLOT(read_memory, 26);
 SLOT(write_memory, 27);
+SLOT(recording_path, 28);
 
 /* The argument is the package's version. */
 static void only_the_headers_version_is_offered(void) {

@@ -151,6 +151,7 @@ mod process {
         threads_start_with_the_drawing_and_end_with_the_card: [""];
         it_draws_however_few_threads_can_be_started: [""];
         an_idle_cards_threads_sleep: [""];
+        short_memory_lowers_the_scale_and_changes_no_pixel: ["", "color=24"];
         the_cards_threads_take_no_signal: [""];
         a_child_cannot_use_the_parents_threads_and_does_not_hang: [""];
         a_child_can_use_a_card_without_threads: [""];
@@ -273,7 +274,7 @@ fn a_full_disk_ends_the_recording_and_what_was_written_replays() {
         assert_eq!(shown, all, "the game goes on");
         let kept = game::frames(&fs::read(folder.path().join(name)).unwrap());
         assert!(all.starts_with(&kept) && (2..6).contains(&kept.lines().count()), "{kept}");
-        assert_eq!(fs::read(folder.path().join("start.bus")).unwrap(), []);
+        assert!(!folder.path().join("start.bus").exists());
         assert_eq!(game::frames(&fs::read(folder.path().join("stop.bus")).unwrap()), "");
     }
 }

@@ -9,6 +9,7 @@
 #include <limits.h>
 #include <malloc.h>
 #include <pthread.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define THREADED "vsync=off threads=4"
@@ -121,6 +122,39 @@ static void an_idle_cards_threads_sleep(void) {
     api->destroy(card);
 }
 
+/* The process may map so much more than it has. */
+static void limit_memory(rlim_t more_mib) {
+    struct rlimit limit;
+    CHECK(getrlimit(RLIMIT_AS, &limit) == 0);
+    limit.rlim_cur = (status_field("/proc/self/status", "VmSize:") + more_mib * 1024) * 1024;
+    CHECK(setrlimit(RLIMIT_AS, &limit) == 0);
+}
+
+static void short_memory_lowers_the_scale_and_changes_no_pixel(void) {
+    char options[64];
+    snprintf(options, sizeof options, "vsync=off threads=1 %s", argument);
+    sst1_card *card = new_card(options);
+    uint32_t expected = play(card, SST1_FORMAT_RGB565), scales_seen = 0;
+    api->destroy(card);
+    /* Or what one card frees would stay mapped for the next. */
+    mallopt(M_MMAP_THRESHOLD, 64 << 10);
+    for (rlim_t mib = 8; mib <= 64; mib += mib / 8) {
+        limit_memory(1024);
+        card = new_card(options);
+        play(card, SST1_FORMAT_RGB565);
+        while (api->next_message(card)) continue;
+        malloc_trim(0);
+        limit_memory(mib);
+        CHECK(api->set_scale(card, 4) == SST1_OK);
+        uint32_t scale = display_of(card).scale;
+        CHECK(scale == 4 || has_message(card, "too little memory for the enhanced picture"));
+        scales_seen |= 1 << scale;
+        CHECK(api->reset(card) == SST1_OK && play(card, SST1_FORMAT_RGB565) == expected);
+        api->destroy(card);
+    }
+    CHECK(scales_seen & 1 << 1 && scales_seen & (1 << 2 | 1 << 3) && scales_seen & 1 << 4);
+}
+
 static sst1_card *cycle_card;
 static uint32_t cycle_crc;
 
@@ -226,6 +260,7 @@ const test process_tests[] = {
     TEST(threads_start_with_the_drawing_and_end_with_the_card),
     TEST(it_draws_however_few_threads_can_be_started),
     TEST(an_idle_cards_threads_sleep),
+    TEST(short_memory_lowers_the_scale_and_changes_no_pixel),
     TEST(load_cycles_leave_nothing_behind),
     TEST(load_cycles_on_passing_threads_leave_nothing_behind),
     TEST(load_cycles_with_an_emulation_thread_leave_nothing_behind),

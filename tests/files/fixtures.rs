@@ -10,7 +10,7 @@ const TRACE_1: &[u8] = include_bytes!("../fixtures/trace-1.bus.zst");
 const TRACE_2: &[u8] = include_bytes!("../fixtures/trace-2.bus.zst");
 /// A state of each version, and the frames that follow. Each is a card after [`STATES_PLACE`] records
 /// of `TRACE_1`, likewise. What a release had drawn by then stays as it drew it.
-const STATES: [(&[u8], Board, &str); 2] = [
+const STATES: [(&[u8], Board, &str); 3] = [
     (
         include_bytes!("../fixtures/state-1.sta"),
         Board::TwelveMegabytes,
@@ -21,6 +21,12 @@ const STATES: [(&[u8], Board, &str); 2] = [
         include_bytes!("../fixtures/state-2.sta"),
         Board::FourMegabytes,
         include_str!("../fixtures/state-2.crc"),
+    ),
+    // The guest has read the status behind a nop.
+    (
+        include_bytes!("../fixtures/state-3.sta"),
+        Board::FourMegabytes,
+        include_str!("../fixtures/state-3.crc"),
     ),
 ];
 const STATES_PLACE: usize = 2362;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use sst1::regs::offset::{FBI_INIT2, STATUS, SWAPBUFFER_CMD};
 use sst1::regs::{FbiInit2, Status};
 use sst1::trace::{Compression, Op, Reader, Record};
-use sst1::{Card, Width};
+use sst1::{Card, Warning, Width};
 use tempfile::TempDir;
 
 use crate::{assert_names, card_after, game};
@@ -77,7 +77,7 @@ fn in_the_middle_it_yields_the_swaps_and_writes_that_were_waiting() {
         let mut swaps = (0..records.len()).filter(|&i| records[i].address() == SWAPBUFFER_CMD);
         // Between two of a triangle's registers, with three swaps written in 15 ms.
         let place = swaps.nth(2).unwrap() + 100;
-        let mut card = card_after("", &records[..place]);
+        let mut card = card_after("status=plain", &records[..place]);
         let status = Status::from(card.read(STATUS, Width::Word).0);
         assert!(status.pending_swaps() == 3 && status.memory_fifo_free() < 0xFF00);
 
@@ -128,6 +128,39 @@ fn a_new_one_completes_the_one_under_way() {
     let error = card.start_recording(first.path.parent().unwrap()).unwrap_err();
     assert_names(error, &format!("cannot record to {}", first.path.parent().unwrap().display()));
     assert!(!card.is_recording());
+}
+
+#[test]
+fn no_file_is_replaced_and_the_name_taken_is_told() {
+    let records = game::play(1);
+    for (name, next) in [
+        ("bug.bus.zst", ["bug-2.bus.zst", "bug-3.bus.zst"]),
+        ("SAVE.DAT", ["SAVE-2.DAT", "SAVE-3.DAT"]),
+        (".trace", [".trace-2", ".trace-3"]),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let wanted = folder.path().join(name);
+        fs::write(&wanted, "precious").unwrap();
+        // Two cards at once, by the option and by the call.
+        let mut cards =
+            [card_after(&format!("record=\"{}\"", wanted.display()), &[]), card_after("", &[])];
+        cards[1].start_recording(&wanted).unwrap();
+        let paths = next.map(|name| folder.path().join(name));
+        for (card, taken) in cards.iter_mut().zip(paths.clone()) {
+            assert_eq!(card.recording_path(), Some(&*taken));
+            assert_eq!(
+                card.take_warning(),
+                Some(Warning::NameTaken { wanted: wanted.clone(), taken })
+            );
+            perform(card, &records);
+        }
+        drop(cards);
+        assert_eq!(fs::read(&wanted).unwrap(), b"precious");
+        for path in paths {
+            let trace = fs::read(path).unwrap();
+            assert!(Reader::new(&trace[..]).unwrap().map(Result::unwrap).eq(records.clone()));
+        }
+    }
 }
 
 #[test]

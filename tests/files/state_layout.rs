@@ -133,7 +133,16 @@ fn the_chips_and_their_memory_lie_as_documented() {
     assert_at(rest, tmu1 + TMU_REGISTER_BYTES - 4, &words([0x65_4321, 0xCAFE]));
     let frame_buffer = tmu1 + TMU_REGISTER_BYTES + 4 * MIB;
     assert_at(rest, frame_buffer, &words([0x1234_5678]));
-    assert_eq!(rest.len(), frame_buffer + 4 * MIB);
+    assert_eq!(rest.len(), frame_buffer + 4 * MIB + 6);
+}
+
+#[test]
+fn the_reads_behind_a_waiting_swap_come_last() {
+    let mut card = running_card();
+    write_all(&mut card, [(SWAPBUFFER_CMD, 1), (NOP_CMD, 0)]);
+    card.read(STATUS, Width::Word);
+    card.advance(0x123);
+    assert!(body(&card.save_state()).ends_with(&[1, 1, 0x23, 1, 0, 0]));
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn a_bad_state_is_refused_with_its_cause_and_changes_nothing() {
         (Vec::new(), "is empty"),
         (b"\x89PNG\r\n\x1A\n and so on, at some length".to_vec(), "not an sst1 saved state"),
         (game::trace(&[], Compression::None), "not an sst1 saved state"),
-        (patched(&good, 8, &[3]), "version 3, newer"),
+        (patched(&good, 8, &[4]), "version 4, newer"),
         (patched(&good, 8, &[0]), "damaged"),
         (wrap([3, 1, 2, 0], &good_body), "impossible board [3, 1, 2, 0]"),
         (wrap([4, 2, 4, 0], &good_body), "does not fit its board"),

@@ -8,7 +8,6 @@ use crate::render::memory::FrameMemory;
 impl FrameMemory {
     /// Gives each band new samples, which are copies of its pixels.
     pub(super) fn copy_to_samples(&mut self, enhancement: Enhancement, triple_buffered: bool) {
-        self.bands.iter_mut().for_each(|band| band.samples = None);
         let (rows, mut line) = (self.grid.rows, [0; 1024]);
         let line = &mut line[..self.grid.layout.pitch as usize];
         for band in &mut self.bands[..(rows[0] as usize).div_ceil(1 << self.band_shift)] {

@@ -7,6 +7,7 @@
 mod commands;
 mod memory;
 mod picture;
+mod room;
 mod stores;
 
 use super::Renderer;
@@ -15,6 +16,7 @@ use super::queue::Listed;
 use crate::chip::{Chip, Enhancement, FrameLayout};
 use crate::statistics::Drain;
 use crate::video::Look;
+pub(super) use room::has_room;
 use stores::Reads;
 
 #[derive(Default)]
@@ -44,12 +46,17 @@ impl Renderer {
             self.memory.cut(chip.layout());
         }
         if self.enhanced.shape != shape_of(chip) {
-            self.finish(Drain::Layout);
+            self.drop_samples();
+            let Some(enhancement) = self.fit(enhancement, chip.triple_buffered()) else { return };
             self.memory.copy_to_samples(enhancement, chip.triple_buffered());
-            let (shape, rows) = (shape_of(chip), self.memory.grid.rows);
-            self.enhanced = Enhanced { shape, rows, ..Enhanced::default() };
-            self.touched = !0;
+            (self.enhanced.shape, self.enhanced.rows) = (shape_of(chip), self.memory.grid.rows);
         }
+    }
+
+    pub(super) fn drop_samples(&mut self) {
+        self.finish(Drain::Layout);
+        self.memory.bands.iter_mut().for_each(|band| band.samples = None);
+        (self.enhanced, self.touched) = (Enhanced::default(), !0);
     }
 
     /// The samples of these buffers, a bit each, may change.

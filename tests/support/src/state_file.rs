@@ -10,5 +10,5 @@ pub fn body(state: &[u8]) -> Vec<u8> {
 pub fn around(board: [u8; 4], packed: &[u8]) -> Vec<u8> {
     let length = (packed.len() as u32).to_le_bytes();
     let crc = crc32fast::hash(&[&board, &length, packed].concat()).to_le_bytes();
-    [&b"SST1STA\0\x02\0\0\0"[..], &board, &length, &crc, packed].concat()
+    [&b"SST1STA\0\x03\0\0\0"[..], &board, &length, &crc, packed].concat()
 }
