@@ -5,6 +5,9 @@ global start, call_preserving_registers
 
 section .start exec
 start:                                  ; at offset 0 of the image
+    jmp short .begin
+    db "WATCOM"                         ; the DOS/4GW that games ship runs nothing without it
+.begin:
     call .here
 .here:
     pop ebx
