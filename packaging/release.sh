@@ -58,7 +58,7 @@ add_packages() {
 
 # In the repository's layout, so that the manual's links and commands hold.
 add_manual() {
-    cp -RL README.md LICENSE-* docs examples hosts "$root"
+    cp -RL README.md CHANGELOG.md LICENSE-* docs examples hosts "$root"
     mkdir "$root/traces"
     cp traces/README.md traces/*.bus.zst traces/*.crc "$root/traces"
 }

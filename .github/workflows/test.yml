@@ -31,7 +31,7 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      # Tests compare text files byte for byte, and the patch must keep its line ends.
+      # Tests compare text files byte for byte.
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update && rustup default stable

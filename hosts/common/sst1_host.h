@@ -17,6 +17,7 @@
 //
 //   Size largestPicture()                   that the output can take now
 //   void setMode(width, height, hz)         the card takes the monitor, or changes its mode
+//   bool keepsMode()                        nothing else has changed the output since
 //   bool startFrame()                       false to skip this one
 //   void drawLine(const uint32_t *pixels)
 //   void endFrame()
@@ -26,11 +27,14 @@
 //   bool shellRuns()                        no program but the DOS shell is running
 //   std::string newTracePath()              empty if there is no place for one
 //   void log(const std::string &)
+//
+// Some builds define min, max and snprintf as macros. So the first two always have their type here,
+// and the third goes unused.
 #ifndef SST1_HOST_H
 #define SST1_HOST_H
 
 #include <algorithm>
-#include <cstdio>
+#include <cstdlib>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -47,6 +51,8 @@ public:
         sst1_config config = {};
         config.size = sizeof config;
         config.options = options.c_str();
+        // A game that never waits for the retrace would run as fast as the emulated CPU.
+        config.defaults = "max_fps=refresh";
         char error[512] = "";
         if (api.create(&config, &handle, error, sizeof error) != SST1_OK)
             throw std::runtime_error(std::string("voodoo_plugin_options: ") + error);
@@ -167,6 +173,27 @@ private:
     int64_t alarm = 0;
 };
 
+// Tells a loop that only reads the card from one that works between its reads, which must keep its
+// turns. The card sees only time, and cannot.
+template <class Host> class Loop {
+public:
+    void onRead() {
+        const Cycles at = Host::cycles();
+        const int64_t left = at.leftInSlice + at.leftAfterSlice;
+        const int64_t turn = (at.milliseconds - lastMillisecond) * at.perMillisecond + lastLeft - left;
+        bareTurns = turn <= LONGEST_BARE_TURN ? bareTurns + 1 : 0;
+        lastMillisecond = at.milliseconds, lastLeft = left;
+    }
+
+    bool isBare() const { return bareTurns >= TURNS; }
+
+private:
+    // In cycles, which the emulators count as instructions. Glide 2's turns take 9 to 33.
+    enum : int64_t { LONGEST_BARE_TURN = 40, TURNS = 32 };
+
+    int64_t lastMillisecond = 0, lastLeft = 0, bareTurns = 0;
+};
+
 // Says once that the computer is too slow for the scale.
 template <class Host> class Pace {
 public:
@@ -213,13 +240,13 @@ public:
     void refresh(bool recording) {
         const Size largest = Host::largestPicture();
         card.api.set_largest_picture(card.handle, largest.width, largest.height);
-        const sst1_display display = currentDisplay();
+        const sst1_display display = displayThatFits();
         watchForAbandonment(display);
         const bool shows = !hidden && display.flags & SST1_DISPLAY_ACTIVE;
         pace.onRetrace(shows ? display.scale : 1);
         if (!shows) return release();
 
-        if (!owned || !sameMode(display, shown)) setMode(display);
+        if (!owned || !sameMode(display, shown) || !Host::keepsMode()) setMode(display);
         if (!Host::startFrame()) return;
         if (!copied || display.changes != shown.changes || recording != marked)
             copyPicture(display, recording);
@@ -238,9 +265,11 @@ public:
     void toggleHidden() { hidden = !hidden; }
 
     void stepScale() {
-        const uint32_t scale = currentDisplay().scale % SST1_MAX_SCALE + 1;
-        card.api.set_scale(card.handle, scale);
-        Host::log("scale=" + std::to_string(scale));
+        // After a scale that did not fit into memory, the round starts again.
+        const uint32_t scale = currentDisplay().scale;
+        askedScale = scale < askedScale ? 1 : scale % SST1_MAX_SCALE + 1;
+        card.api.set_scale(card.handle, askedScale);
+        Host::log("scale=" + std::to_string(currentDisplay().scale));
     }
 
     // A loaded state brings its own owner of the monitor, and its own output size.
@@ -254,12 +283,37 @@ private:
     enum : uint32_t { MIN_WIDTH = 320, MIN_HEIGHT = 200 };
     // About half a second, which the shell never takes between the lines of a batch file.
     enum : uint32_t { ABANDONED_AFTER_FRAMES = 30 };
+    // The card's, ours, the scaler's cache, the output's buffer and its texture.
+    enum : size_t { PICTURE_COPIES = 5 };
 
     sst1_display currentDisplay() {
         sst1_display display = {};
         display.size = sizeof display;
         card.api.display(card.handle, &display);
         return display;
+    }
+
+    // Lowers the scale while memory is too short for the copies that the emulator keeps of a new
+    // picture, since it would not survive that.
+    sst1_display displayThatFits() {
+        sst1_display display = currentDisplay();
+        while (display.flags & SST1_DISPLAY_ACTIVE && display.picture_width > display.width &&
+               display.picture_width > shown.picture_width && !hasRoomFor(display)) {
+            const uint32_t scale = display.picture_width / display.width - 1;
+            Host::log("too little memory to show scale=" + std::to_string(scale + 1) +
+                      ", so the scale is " + std::to_string(scale));
+            card.api.set_scale(card.handle, scale);
+            display = currentDisplay();
+        }
+        return display;
+    }
+
+    static bool hasRoomFor(const sst1_display &display) {
+        const size_t bytes = sizeof(uint32_t) * display.picture_width * display.picture_height;
+        void *volatile trial = std::malloc(PICTURE_COPIES * bytes);
+        const bool granted = trial;
+        std::free(trial);
+        return granted;
     }
 
     static bool sameMode(const sst1_display &a, const sst1_display &b) {
@@ -284,10 +338,10 @@ private:
 
     void setMode(const sst1_display &display) {
         const double hz = double(display.refresh_numerator) / double(display.refresh_denominator);
-        char text[64];
-        std::snprintf(text, sizeof text, "showing %ux%u at %.2f Hz", unsigned(display.picture_width),
-                      unsigned(display.picture_height), hz);
-        Host::log(text);
+        const std::string rate = std::to_string(hz + 0.005);
+        Host::log("showing " + std::to_string(display.picture_width) + "x" +
+                  std::to_string(display.picture_height) + " at " + rate.substr(0, rate.size() - 4) +
+                  " Hz");
         owned = true;
         copied = false;
         shown = display;
@@ -316,7 +370,8 @@ private:
 
     // A red dot with a white rim, in the upper right corner.
     void drawRecordingMark() {
-        const int32_t radius = int32_t(std::min(width / 64, height / 4)), inner = radius * 4 / 5;
+        const int32_t radius = int32_t(std::min<uint32_t>(width / 64, height / 4));
+        const int32_t inner = radius * 4 / 5;
         const int32_t centerX = int32_t(width) - 2 * radius, centerY = 2 * radius;
         for (int32_t y = -radius; y <= radius; y++) {
             uint32_t *const center = &pixels[size_t(centerY + y) * width + size_t(centerX)];
@@ -332,7 +387,7 @@ private:
     Pace<Host> pace = {};
     bool owned = false, hidden = false, copied = false, marked = false;
     uint64_t lastChanges = 0;
-    uint32_t framesAtPrompt = 0;
+    uint32_t framesAtPrompt = 0, askedScale = 0;
     sst1_display shown = {};
     uint32_t width = 0, height = 0;
     std::vector<uint32_t> pixels = {};
@@ -367,12 +422,13 @@ public:
     }
 
     uint32_t read(uint32_t address, uint32_t width) {
+        loop.onRead();
         const bool timeMoved = clock.catchUp(READ_SLACK_NS);
         uint64_t stall = 0;
         const uint32_t value = card.api.read(card.handle, address, width, &stall);
         if (stall)
             clock.stall(stall);
-        else if (timeMoved)
+        else if (timeMoved && loop.isBare())
             clock.rest(card.api.idle_time(card.handle));
         return value;
     }
@@ -410,7 +466,7 @@ public:
         }
         const std::string path = Host::newTracePath();
         if (!path.empty() && card.api.start_recording(card.handle, path.c_str()) == SST1_OK)
-            Host::log("recording to " + path);
+            Host::log(std::string("recording to ") + card.api.recording_path(card.handle));
     }
 
     Card<Host> card;
@@ -459,6 +515,7 @@ private:
     }
 
     const uint32_t base;
+    Loop<Host> loop = {};
     bool plugged = false, wasRecording = false;
 };
 

@@ -50,6 +50,8 @@ struct Host : Dosbox {
         RENDER_SetSize(image, hz);
     }
 
+    static bool keepsMode() { return vga.draw.vga_override; }
+
     static void mapWindow(uint32_t base) {
         windowBase = aboveRam(base);
         PAGING_ClearTLB();
@@ -72,8 +74,25 @@ struct Host : Dosbox {
     }
 };
 
+// MMX moves 64 bits at a time, and so does the FPU on some hosts. The bus makes two accesses of that.
+// The emulator would make eight, of a byte each, which the registers and the textures ignore.
+class WideWindow : public Window<Host> {
+public:
+    using Window<Host>::Window;
+
+    uint64_t readq(PhysPt address) override {
+        const uint64_t low = readd(address);
+        return low | uint64_t(readd(address + 4)) << 32;
+    }
+
+    void writeq(PhysPt address, uint64_t value) override {
+        writed(address, uint32_t(value));
+        writed(address + 4, uint32_t(value >> 32));
+    }
+};
+
 static std::unique_ptr<Plugin<Host>> plugin;
-static std::unique_ptr<Window<Host>> memory;
+static std::unique_ptr<WideWindow> memory;
 
 // The bus keeps a copy of configuration space, which goes unused.
 class Slot : public PCI_Device {
@@ -143,7 +162,7 @@ static bool powerOn(Settings &settings) {
         LOG_MSG("sst1: DOSBox Staging has no Voodoo card: %s", error.what());
         return true;
     }
-    memory = std::make_unique<Window<Host>>(*plugin);
+    memory = std::make_unique<WideWindow>(*plugin);
     PCI_AddDevice(new Slot);
     plugin->plug(true);
     atPowerOff<powerOff>(settings);

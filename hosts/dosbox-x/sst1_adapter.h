@@ -15,13 +15,10 @@
 #include "paging.h"
 #include "pci_bus.h"
 #include "pic.h"
-#include "render.h"
-#include "sdlmain.h"
 #include "setup.h"
-#include "vga.h"
 #include "voodoo.h"
 
-#include "sst1_dosbox.h"
+#include "sst1_output.h"
 #include "sst1_states.h"
 
 // From pci_bus.cpp, hardware.cpp and shell.cpp, which have no header for them.
@@ -34,7 +31,7 @@ namespace sst1 {
 
 static void onTimer(Bitu);
 
-struct Host : Dosbox {
+struct Host : Output {
     static void startTimer() {
         PIC_RemoveEvents(onTimer);
         PIC_AddEvent(onTimer, 0);
@@ -42,29 +39,6 @@ struct Host : Dosbox {
 
     static void setTimer(int64_t ns) {
         PIC_AddEvent(onTimer, pic_tickindex_t(ns) / 1000000 - PIC_GetCurrentEventTime());
-    }
-
-    static Size largestPicture() {
-#ifdef SCALER_COMPLEXWIDTH // up to 2025.12.01; after that, these two limit only Game Link
-        Size largest = {SCALER_MAXWIDTH, SCALER_MAXHEIGHT};
-#else
-        Size largest = {4096, 4096};
-#endif
-        const auto output = sdl.desktop.want_type;
-        if (output == SCREEN_GAMELINK) return {800, 600};
-        // These cannot shrink a picture.
-        const auto &desktop = screen_size_info.screen_dimensions_pixels;
-        if ((output == SCREEN_SURFACE || output == SCREEN_TTF) && desktop.width > 0) {
-            largest.width = std::min<uint32_t>(largest.width, uint32_t(desktop.width));
-            largest.height = std::min<uint32_t>(largest.height, uint32_t(desktop.height));
-        }
-        return largest;
-    }
-
-    static void setMode(uint32_t width, uint32_t height, double hz) {
-        RENDER_EndUpdate(true);
-        VGA_SetOverride(true);
-        RENDER_SetSize(width, height, 32, float(hz), 4.0 / 3);
     }
 
     static void mapWindow(uint32_t base) {
@@ -173,5 +147,18 @@ static void powerOff() {
 static PageHandler *window() { return slot ? memory.get() : nullptr; }
 
 } // namespace sst1
+
+// The patch calls these two from other files.
+
+// Whether VGA must draw no line. The buffer for one has the width of the card's picture meanwhile.
+bool sst1_hasMonitor() { return sst1::plugin && vga.draw.vga_override; }
+
+// Corrects the greatest picture with which DOSBox-X goes to the full screen. It takes that for the
+// desktop's size even where the output shrinks pictures, and on some systems only guesses that.
+void sst1_fullScreenLimit(int &width, int &height) {
+    if (!sst1_hasMonitor()) return;
+    const sst1::Size limit = sst1::Output::limit(true);
+    width = int(limit.width), height = int(limit.height);
+}
 
 #endif

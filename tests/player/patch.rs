@@ -1,12 +1,12 @@
 //! `sst1 patch`, on trees that have little but the anchors.
 
 use std::fs;
-use std::path::Path;
 
 use crate::folder::*;
 
 const SETTINGS: &str = "src/dosbox.cpp";
 const VOODOO: &str = "src/hardware/voodoo.cpp";
+const VGA: &str = "src/hardware/vga_draw.cpp";
 const STATES: &str = "src/misc/savestates.cpp";
 
 pub fn dosbox_x() -> Folder {
@@ -15,13 +15,21 @@ pub fn dosbox_x() -> Folder {
     Folder::named("dosbox-x")
         .with(SETTINGS, b"// caf\xE9\nvoodoo_settings[] = {\n};\nAdd_bool(\"voodoo_maxmem\");\n")
         .with(VOODOO, voodoo)
+        .with(
+            VGA,
+            "void VGA_RenderOnDemandUpTo(void) {\n}\nvoid VGA_RenderOnDemandComplete(void) {\n}",
+        )
+        .with("src/gui/sdlmain.cpp", "{\nwidth1 = 0;\n}\n")
         .with(STATES, "\u{FEFF}mixed\n{\r\nunzLocateFile(zf,i->first.c_str());\r\n}\r\n")
 }
 
 fn staging(file: &str, settings: &str) -> Folder {
     let text = "<SDL_cpuinfo.h>\nPageHandler* VOODOO_PCI_GetLFBPageHandler() {\n}\n\
         memsize_pref = 4;\nvoid VOODOO_Destroy()\n{\n}\n";
-    Folder::named("staging").with(file, format!("{text}{settings}\n"))
+    let mapper = if file == VOODOO { "src/gui/sdl_mapper.cpp" } else { "src/gui/mapper.cpp" };
+    Folder::named("staging")
+        .with(file, format!("{text}{settings}\n"))
+        .with(mapper, "class CHandlerEvent;\nfor (auto &line : lines) {}\n")
 }
 
 fn trees() -> [Folder; 3] {
@@ -101,24 +109,58 @@ fn a_missing_or_doubled_anchor_changes_nothing_and_names_the_file_and_the_versio
     Folder::named("empty").refuses_to("patch", &[], &["DOSBox-X 2025", "Staging 0.82"]);
 }
 
+/// What formatters do to lines: split them, split their strings, wrap the comment and add braces.
 #[test]
-fn it_upgrades_or_undoes_what_git_apply_did_even_in_the_wrong_places() {
-    let fresh = dosbox_x();
-    let clean = fresh.files();
-    fresh.sst1("patch", &[]).success();
-    let patch = include_str!("../../hosts/dosbox-x/sst1.patch");
-    for (args, expected) in [(&[][..], fresh.files()), (&["--undo"], clean)] {
-        let mut tree = dosbox_x().with("src/hardware/sst1_bus.h", "old");
-        tree = tree.with("src/hardware/sst1_adapter.h", "old");
-        for (file, part) in [SETTINGS, VOODOO, STATES].iter().zip(patch.split("+++ ").skip(1)) {
-            let added = part.lines().filter_map(|line| line.strip_prefix('+'));
-            let added: String = added.map(|line| format!("{line}\n")).collect();
-            let bytes = [added.as_bytes(), &tree.read(file)].concat();
-            tree = tree.with(file, bytes);
+fn undoing_takes_out_whole_statements_after_a_formatter() {
+    let formats: [&[(&str, &str)]; 4] = [
+        &[
+            ("(\"voodoo_plugin\",", "(\n        \"voodoo_plugin\", "),
+            ("window()) ", "window())\n\t\t"),
+        ],
+        &[("If empty, the ", "If empty, \"\n        \"the ")],
+        &[("init(); // sst1 patch", "init(); // sst1\n\t// patch")],
+        &[("()) return; // sst1 patch", "()) {\n\t\treturn; // sst1 patch\n\t}")],
+    ];
+    for changes in formats {
+        let tree = dosbox_x();
+        let clean = tree.files();
+        tree.sst1("patch", &[]).success();
+        let patched = tree.files();
+        for again in [true, false] {
+            for path in clean.keys() {
+                // A character for each byte, since one file is no UTF-8.
+                let text: String = patched[path].iter().copied().map(char::from).collect();
+                let text = changes.iter().fold(text, |text, (old, new)| text.replace(old, new));
+                fs::write(path, text.chars().map(|it| it as u8).collect::<Vec<_>>()).unwrap();
+            }
+            assert!(tree.files() != patched, "{changes:?}");
+            tree.sst1("patch", if again { &[] } else { &["--undo"] }).success();
+            assert!(tree.files() == *if again { &patched } else { &clean }, "{changes:?}");
         }
-        tree.sst1("patch", args).success();
-        assert!(tree.files().values().eq(expected.values()), "{args:?}");
     }
+}
+
+#[test]
+fn half_of_a_statement_is_never_left_behind() {
+    for (lines, advice) in [
+        ("gone(1,\n    2); // sst1 patch\n", "2); // sst1 patch"),
+        ("if (gone)\n    return; // sst1 patch\n", "return; // sst1 patch"),
+        ("if (gone) { // sst1 patch\n}\n", "take them out by hand"),
+    ] {
+        let tree = dosbox_x();
+        let text = format!("{lines}{}", tree.text(VOODOO));
+        tree.with(VOODOO, text).refuses_to("patch", &["--undo"], &[VOODOO, advice, "by hand"]);
+    }
+}
+
+#[test]
+fn a_users_own_headers_outlast_patching_and_undoing() {
+    let own = ["src/hardware/sst1_card.h", "src/hardware/sst1_host.h"];
+    let tree = dosbox_x().with(own[0], "mine");
+    tree.sst1("patch", &[]).success();
+    let tree = tree.with(own[1], "mine");
+    tree.sst1("patch", &["--undo"]).success();
+    assert_eq!(own.map(|file| tree.text(file)), ["mine"; 2]);
 }
 
 #[test]
@@ -145,20 +187,4 @@ fn a_failure_to_write_takes_back_what_was_written() {
     let tree = dosbox_x();
     std::os::unix::fs::symlink("gone/file", tree.top.join("src/hardware/sst1_states.h")).unwrap();
     tree.refuses_to("patch", &[], &["sst1_states.h", "nothing was changed"]);
-}
-
-/// The manual's other way copies `hosts/dosbox-x/*.h` and `include/sst1.h`.
-#[cfg(unix)]
-#[test]
-fn the_patch_files_folder_has_the_same_headers() {
-    let tree = dosbox_x();
-    tree.sst1("patch", &[]).success();
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    for (path, bytes) in tree.files() {
-        let name = path.file_name().unwrap().to_str().unwrap();
-        if name.starts_with("sst1") {
-            let folder = if name == "sst1.h" { "include" } else { "hosts/dosbox-x" };
-            assert!(fs::read(root.join(folder).join(name)).unwrap() == bytes, "{name}");
-        }
-    }
 }

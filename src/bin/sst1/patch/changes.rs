@@ -60,17 +60,24 @@ impl Changes {
 
     /// Gives a line about each file.
     pub fn make(self) -> Result<Vec<String>> {
-        for (done, change) in self.files.iter().enumerate() {
-            if let Err(error) = self.put(&change.file, &change.new) {
-                for Change { file, old, .. } in &self.files[..done] {
-                    self.put(file, old).with_context(|| {
-                        format!("{error:#}, and the tree is half changed; run this command again")
-                    })?;
-                }
-                return Err(error.context("nothing was changed"));
-            }
-        }
-        Ok(self.files.iter().map(Change::summary).collect())
+        self.make_with(|file, contents| self.put(file, contents))
+    }
+
+    fn make_with(&self, mut put: impl FnMut(&str, &Contents) -> Result<()>) -> Result<Vec<String>> {
+        let Err(error) = self.files.iter().try_for_each(|change| put(&change.file, &change.new))
+        else {
+            return Ok(self.files.iter().map(Change::summary).collect());
+        };
+        // A write can fail after it has taken effect, as when the sync does. So look at the files.
+        let differs =
+            |change: &&Change| !self.read(&change.file).is_ok_and(|now| now == change.old);
+        self.files.iter().filter(differs).for_each(|change| _ = put(&change.file, &change.old));
+        let changed: Vec<_> =
+            self.files.iter().filter(differs).map(|it| it.file.as_str()).collect();
+        Err(error.context(match changed.join(", ") {
+            files if files.is_empty() => "nothing was changed".into(),
+            files => format!("the tree is half changed ({files}), so run this command again"),
+        }))
     }
 
     fn put(&self, file: &str, contents: &Contents) -> Result<()> {
@@ -92,5 +99,43 @@ impl Change {
             _ => "Changed",
         };
         format!("{verb} {}", self.file)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Changes two files. From the second on, so many writes take effect and all fail.
+    fn fail(mut effective: u32) -> (String, [Contents; 2]) {
+        let tree = tempfile::tempdir().unwrap();
+        let mut changes = Changes::in_tree(tree.path());
+        for file in ["a", "b"] {
+            fs::write(tree.path().join(file), "old").unwrap();
+            changes.add(file, Some(b"new".into())).unwrap();
+        }
+        let mut first = true;
+        let error = changes.make_with(|file, contents| {
+            if std::mem::take(&mut first) {
+                return changes.put(file, contents);
+            }
+            if let Some(left) = effective.checked_sub(1) {
+                effective = left;
+                changes.put(file, contents)?;
+            }
+            anyhow::bail!("cannot sync")
+        });
+        (format!("{:#}", error.unwrap_err()), ["a", "b"].map(|file| changes.read(file).unwrap()))
+    }
+
+    #[test]
+    fn after_a_failed_sync_the_message_says_what_the_files_hold() {
+        let [old, new] = [b"old", b"new"].map(|text| Some(text.to_vec()));
+        assert_eq!(
+            fail(3),
+            ("nothing was changed: cannot sync".into(), [old.clone(), old.clone()])
+        );
+        let (message, files) = fail(2);
+        assert!(message.contains("half changed (b)") && files == [old, new], "{message}");
     }
 }

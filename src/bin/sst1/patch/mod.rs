@@ -2,6 +2,7 @@
 
 mod changes;
 mod recipe;
+mod removal;
 mod source;
 
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ use crate::console::print;
 use crate::remembered::Remembered;
 use crate::setup::folder::{mentions, resolve};
 use changes::Changes;
-use recipe::{RETIRED_HEADERS, Recipe};
+use recipe::Recipe;
 use source::Source;
 
 /// Add the card to the source of DOSBox-X or DOSBox Staging
@@ -56,13 +57,13 @@ pub fn run(args: Args) -> Result<()> {
 fn plan(tree: &Path, recipe: &Recipe, undo: bool) -> Result<Changes> {
     let supported = || format!("sst1 patches {}", recipe.emulator.supported_versions());
     let mut changes = Changes::in_tree(tree);
-    let mut was_patched = false;
     for file in recipe.files() {
         let insertions = recipe.insertions.iter().filter(|insertion| insertion.file == file);
         let bytes = changes.read(file)?;
         let bytes = bytes.with_context(|| format!("{file} is missing; {}", supported()))?;
+        let lines: Vec<_> = insertions.clone().flat_map(|it| it.lines).copied().collect();
+        let bytes = removal::unpatched(&bytes, &lines).with_context(|| file)?;
         let mut source = Source::new(&bytes);
-        was_patched |= source.remove(insertions.clone()).with_context(|| file)?;
         for insertion in insertions.filter(|_| !undo) {
             source
                 .insert(insertion)
@@ -71,13 +72,11 @@ fn plan(tree: &Path, recipe: &Recipe, undo: bool) -> Result<Changes> {
         changes.add(file, Some(source.bytes()))?;
     }
 
-    let current = recipe.headers.iter().map(|&(name, text)| (name, (!undo).then_some(text)));
-    for (name, text) in current.chain(RETIRED_HEADERS.map(|name| (name, None))) {
-        let file = format!("{}/{name}", recipe.header_folder);
-        let foreign = !was_patched && changes.read(&file)?.is_some_and(|old| !is_adapter(&old));
-        ensure!(!foreign || text.is_none(), "{file} is in the way, and is not sst1's");
+    for (file, text) in &recipe.headers {
+        let foreign = changes.read(file)?.is_some_and(|old| !is_adapter(&old));
+        ensure!(!foreign || undo, "{file} is in the way, and is not sst1's");
         if !foreign {
-            changes.add(&file, text.map(Vec::from))?;
+            changes.add(file, (!undo).then(|| text.as_bytes().into()))?;
         }
     }
     Ok(changes)

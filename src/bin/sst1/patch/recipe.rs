@@ -19,24 +19,18 @@ const COMMON_HEADERS: [(&str, &str); 3] = [
     header!("hosts/common", "sst1_dosbox.h"),
 ];
 
-/// Those of earlier adapters.
-pub const RETIRED_HEADERS: [&str; 6] =
-    ["sst1_bus.h", "sst1_card.h", "sst1_clock.h", "sst1_plugin.h", "sst1_screen.h", "sst1_x87.h"];
-
-/// DOSBox-X's lines are the hunks of this patch, so that a tree which `git apply` has changed is
-/// known for what it is.
-const DOSBOX_X_PATCH: &str = header!("hosts/dosbox-x", "sst1.patch").1;
-
 const OLD_VOODOO: &str = "src/hardware/voodoo.cpp";
 const NEW_VOODOO: &str = "src/hardware/video/voodoo.cpp";
+
+const INCLUDE: &[&str] = &["#include \"sst1_adapter.h\""];
+const POWER_OFF: &[&str] = &["\tsst1::powerOff();"];
 
 pub struct Recipe {
     pub emulator: Emulator,
     /// Where the tree says how to build it.
     pub instructions: &'static str,
-    pub header_folder: &'static str,
-    /// Names and contents.
-    pub headers: Vec<(&'static str, &'static str)>,
+    /// Paths and contents.
+    pub headers: Vec<(String, &'static str)>,
     /// File by file.
     pub insertions: Vec<Insertion>,
 }
@@ -44,7 +38,7 @@ pub struct Recipe {
 pub struct Insertion {
     pub file: &'static str,
     pub place: Place,
-    pub lines: Vec<&'static str>,
+    pub lines: &'static [&'static str],
 }
 
 /// By a text that one line of the file has.
@@ -82,76 +76,119 @@ impl Recipe {
     }
 
     fn dosbox_x() -> Self {
-        let places = [
-            ("src/dosbox.cpp", After("voodoo_settings[]")),
-            ("src/dosbox.cpp", Before("Add_bool(\"voodoo_maxmem\"")),
-            (OLD_VOODOO, After("#include \"voodoo_interface.h\"")),
-            (OLD_VOODOO, After("PageHandler* VOODOO_GetPageHandler(")),
-            (OLD_VOODOO, After("void VOODOO_Destroy(")),
-            (OLD_VOODOO, Before("voodoo_dev = new VOODOO(")),
-            (OLD_VOODOO, After("void VOODOO_Init(")),
-            ("src/misc/savestates.cpp", Before("unzLocateFile(zf,i->first.c_str()")),
+        const SETTINGS: &str = "src/dosbox.cpp";
+        const VGA: &str = "src/hardware/vga_draw.cpp";
+        const NO_VGA: &[&str] =
+            &["\tbool sst1_hasMonitor(void);", "\tif (sst1_hasMonitor()) return;"];
+        let insertions = vec![
+            at(SETTINGS, After("voodoo_settings[]"), &[r#"        "plugin","#]),
+            at(
+                SETTINGS,
+                Before("Add_bool(\"voodoo_maxmem\""),
+                &[
+                    r#"    Pstring = secprop->Add_path("voodoo_plugin",Property::Changeable::OnlyAtStart,"");"#,
+                    r#"    Pstring->Set_help("The sst1 library, for voodoo_card=plugin. If empty, the system searches for it.");"#,
+                    "    Pstring->SetBasic(true);",
+                    r#"    Pstring = secprop->Add_string("voodoo_plugin_options",Property::Changeable::OnlyAtStart,"");"#,
+                    r#"    Pstring->Set_help("Options for the sst1 library, such as: board=12mb gamma=off");"#,
+                    "    Pstring->SetBasic(true);",
+                ],
+            ),
+            at(OLD_VOODOO, After("#include \"voodoo_interface.h\""), INCLUDE),
+            at(
+                OLD_VOODOO,
+                After("PageHandler* VOODOO_GetPageHandler("),
+                &["\tif (PageHandler *window = sst1::window()) return window;"],
+            ),
+            at(OLD_VOODOO, After("void VOODOO_Destroy("), POWER_OFF),
+            at(
+                OLD_VOODOO,
+                Before("voodoo_dev = new VOODOO("),
+                &["\t\tsst1::powerOn(voodoo_current_lfb);"],
+            ),
+            at(OLD_VOODOO, After("void VOODOO_Init("), &["\tsst1::init();"]),
+            at(VGA, After("void VGA_RenderOnDemandUpTo(void) {"), NO_VGA),
+            at(VGA, After("void VGA_RenderOnDemandComplete(void) {"), NO_VGA),
+            at(
+                "src/gui/sdlmain.cpp",
+                Before("width1 = "),
+                &[
+                    "        void sst1_fullScreenLimit(int &, int &);",
+                    "        sst1_fullScreenLimit(width, height);",
+                ],
+            ),
+            at(
+                "src/misc/savestates.cpp",
+                Before("unzLocateFile(zf,i->first.c_str()"),
+                &[
+                    "\t\t/* A state saved without the sst1 card loads with the card reset. */",
+                    "\t\tif (i->first.find(\"sst1\") != std::string::npos && unzLocateFile(zf,i->first.c_str(),1) != UNZ_OK) {",
+                    "\t\t\tstd::istringstream nothing;",
+                    "\t\t\ti->second.comp.setBytes(nothing);",
+                    "\t\t\tcontinue;",
+                    "\t\t}",
+                ],
+            ),
         ];
-        let hunks = DOSBOX_X_PATCH.split("\n@@").skip(1);
-        let added = |hunk: &'static str| hunk.lines().skip(1).map_while(|it| it.strip_prefix('+'));
         let own = [
             header!("hosts/dosbox-x", "sst1_adapter.h"),
+            header!("hosts/dosbox-x", "sst1_output.h"),
             header!("hosts/dosbox-x", "sst1_states.h"),
         ];
         Self {
             emulator: Emulator::DosboxX,
             instructions: "BUILD.md",
-            header_folder: "src/hardware",
-            headers: [&COMMON_HEADERS[..], &own].concat(),
-            insertions: (places.into_iter().zip(hunks))
-                .map(|((file, place), hunk)| Insertion {
-                    file,
-                    place,
-                    lines: added(hunk).collect(),
-                })
-                .collect(),
+            headers: beside(OLD_VOODOO, &[&COMMON_HEADERS[..], &own].concat()),
+            insertions,
         }
     }
 
     fn staging_0_82() -> Self {
-        let own = [(After("_settings(*sec);"), "\tsst1::addSettings(*sec);")];
-        Self::staging(OLD_VOODOO, "src/hardware", "BUILD.md", &own)
+        let own = [at(OLD_VOODOO, After("_settings(*sec);"), &["\tsst1::addSettings(*sec);"])];
+        Self::staging([OLD_VOODOO, "src/gui/sdl_mapper.cpp"], "BUILD.md", own)
     }
 
     fn staging_0_83() -> Self {
         let own = [
-            (After("_settings(*section);"), "\tsst1::addSettings(*section);"),
-            (After("void VOODOO_Destroy("), "\tsst1::powerOff();"),
+            at(NEW_VOODOO, After("_settings(*section);"), &["\tsst1::addSettings(*section);"]),
+            at(NEW_VOODOO, After("void VOODOO_Destroy("), POWER_OFF),
         ];
-        Self::staging(NEW_VOODOO, "src/hardware/video", "README.md", &own)
+        Self::staging([NEW_VOODOO, "src/gui/mapper.cpp"], "README.md", own)
     }
 
     fn staging(
-        file: &'static str,
-        header_folder: &'static str,
+        [voodoo, mapper]: [&'static str; 2],
         instructions: &'static str,
-        own_lines: &[(Place, &'static str)],
+        own: impl IntoIterator<Item = Insertion>,
     ) -> Self {
-        let lines = [
-            (After("SDL_cpuinfo.h>"), "#include \"sst1_adapter.h\""),
-            (
+        let mut insertions = vec![
+            at(mapper, Before("class CHandlerEvent;"), &["#include \"sst1_keys.h\""]),
+            at(mapper, Before("&line : lines)"), &["\t\tsst1::addKeys(handlergroup, lines);"]),
+            at(voodoo, After("SDL_cpuinfo.h>"), INCLUDE),
+            at(
+                voodoo,
                 After("PageHandler* VOODOO_PCI_GetLFBPageHandler("),
-                "\tif (PageHandler* window = sst1::window(page)) return window;",
+                &["\tif (PageHandler* window = sst1::window(page)) return window;"],
             ),
-            (Before("memsize_pref = "), "\tif (sst1::powerOn(*section)) return;"),
+            at(voodoo, Before("memsize_pref = "), &["\tif (sst1::powerOn(*section)) return;"]),
         ];
-        let own = [
+        insertions.extend(own);
+        let adapter = [
             header!("hosts/dosbox-staging", "sst1_adapter.h"),
             header!("hosts/dosbox-staging", "sst1_versions.h"),
         ];
-        Self {
-            emulator: Emulator::DosboxStaging,
-            instructions,
-            header_folder,
-            headers: [&COMMON_HEADERS[..], &own].concat(),
-            insertions: (lines.iter().chain(own_lines))
-                .map(|&(place, line)| Insertion { file, place, lines: vec![line] })
-                .collect(),
-        }
+        let mut headers = beside(voodoo, &[&COMMON_HEADERS[..], &adapter].concat());
+        headers.extend(beside(mapper, &[header!("hosts/dosbox-staging", "sst1_keys.h")]));
+        Self { emulator: Emulator::DosboxStaging, instructions, headers, insertions }
     }
+}
+
+fn at(file: &'static str, place: Place, lines: &'static [&'static str]) -> Insertion {
+    Insertion { file, place, lines }
+}
+
+/// The headers, in the folder of the file that includes them.
+fn beside(file: &str, headers: &[(&str, &'static str)]) -> Vec<(String, &'static str)> {
+    let folder = file.trim_end_matches(|c| c != '/');
+    headers.iter().map(|&(name, text)| (format!("{folder}{name}"), text)).collect()
 }

@@ -2,22 +2,12 @@
 // and a monitor. Arguments: the library, and a test's name.
 #include <dlfcn.h>
 
-#include <cstdlib>
 #include <functional>
-#include <map>
 #include <memory>
 
+#include "guest.h"
 #include "sst1_host.h"
 
-#define CHECK(condition)                                                                           \
-    ((condition) ? (void)0 : (std::fprintf(stderr, "line %d: %s\n", __LINE__, #condition), exit(1)))
-
-namespace {
-
-enum : uint32_t { STATUS = 0, FBZ_MODE = 0x110, CLIP_X = 0x118, CLIP_Y = 0x11C, FASTFILL = 0x124 };
-enum : uint32_t { SWAPBUFFER = 0x128, COLOR1 = 0x148, DIMENSIONS = 0x20C, FBI_INIT0 = 0x210 };
-enum : uint32_t { FBI_INIT1 = 0x214, FBI_INIT2 = 0x218, H_SYNC = 0x220, V_SYNC = 0x224 };
-enum : uint32_t { BASE = 0xD0000000, WHITE = 0xFFFFFF, BLUE = 0x0000FF, RED = 0xFF0000 };
 enum : int64_t { NS_PER_MS = 1000000, CYCLES_PER_MS = 100000, CYCLES_PER_ACCESS = 10 };
 
 struct Machine {
@@ -30,21 +20,19 @@ struct Machine {
     // Real time is emulated time times `slowness`, plus what the emulator has `paused`.
     int64_t slowness = 1, paused = 0;
     bool vga = true, shell = false;
-    std::vector<uint32_t> picture;
-    std::string log;
 } pc;
 
 int64_t now() {
-    const int64_t done = CYCLES_PER_MS - pc.time.leftInSlice - pc.time.leftAfterSlice;
-    return pc.time.milliseconds * NS_PER_MS + done * (NS_PER_MS / CYCLES_PER_MS);
+    const int64_t done = pc.time.perMillisecond - pc.time.leftInSlice - pc.time.leftAfterSlice;
+    return pc.time.milliseconds * NS_PER_MS + done * (NS_PER_MS / pc.time.perMillisecond);
 }
 
 struct Host {
     static void *openLibrary(const char *name) { return dlopen(name, RTLD_NOW); }
     static std::string libraryError() { return dlerror(); }
-    static void closeLibrary(void *library) { dlclose(library); }
-    static sst1_get_api_fn findEntry(void *library) {
-        return reinterpret_cast<sst1_get_api_fn>(dlsym(library, "sst1_get_api"));
+    static void closeLibrary(void *handle) { dlclose(handle); }
+    static sst1_get_api_fn findEntry(void *handle) {
+        return reinterpret_cast<sst1_get_api_fn>(dlsym(handle, "sst1_get_api"));
     }
 
     static sst1::Cycles cycles() { return pc.time; }
@@ -62,12 +50,13 @@ struct Host {
         CHECK(hz > 59.9 && hz < 60.1);
         pc.vga = false, pc.width = width, pc.height = height;
     }
-    static bool startFrame() { return pc.picture.clear(), true; }
+    static bool keepsMode() { return !pc.vga; }
+    static bool startFrame() { return monitor.clear(), true; }
     static void drawLine(const uint32_t *line) {
-        pc.picture.insert(pc.picture.end(), line, line + pc.width);
+        monitor.insert(monitor.end(), line, line + pc.width);
     }
     static void endFrame() {
-        CHECK(!pc.vga && pc.picture.size() == pc.width * pc.height);
+        CHECK(!pc.vga && monitor.size() == pc.width * pc.height);
         pc.frames++;
     }
     static void showVga() { pc.vga = true; }
@@ -75,10 +64,9 @@ struct Host {
     static void mapWindow(uint32_t base) { pc.window = base; }
     static bool shellRuns() { return pc.shell; }
     static std::string newTracePath() { return "key.bus"; }
-    static void log(const std::string &text) { pc.log += text + "\n"; }
+    static void log(const std::string &text) { messages += text + "\n"; }
 };
 
-const char *library;
 std::unique_ptr<sst1::Plugin<Host>> plugin;
 
 // Runs the timers until the CPU has cycles again, and takes those of one access.
@@ -87,14 +75,14 @@ void step() {
     while (time.leftInSlice <= 0) {
         time.leftAfterSlice += time.leftInSlice;
         time.leftInSlice = 0;
-        if (time.leftAfterSlice <= 0) time.milliseconds++, time.leftAfterSlice = CYCLES_PER_MS;
+        if (time.leftAfterSlice <= 0) time.milliseconds++, time.leftAfterSlice = time.perMillisecond;
         if (pc.timerDue <= now()) plugin->onTimer();
         if (time.leftAfterSlice <= 0) continue;
         // As on a PIC, those that come while the CPU is held count as one.
         if (pc.interruptDue <= now()) pc.interruptsTaken++;
         while (pc.interruptDue <= now()) pc.interruptDue += NS_PER_MS;
         const int64_t ns = std::min(pc.timerDue, pc.interruptDue) - now();
-        const int64_t cycles = std::max<int64_t>(ns * CYCLES_PER_MS / NS_PER_MS, 1);
+        const int64_t cycles = std::max<int64_t>(ns * time.perMillisecond / NS_PER_MS, 1);
         time.leftInSlice = std::min(cycles, time.leftAfterSlice);
         time.leftAfterSlice -= time.leftInSlice;
     }
@@ -103,39 +91,17 @@ void step() {
 
 uint32_t get(uint32_t offset) { return step(), pc.accesses++, plugin->read(offset, 4); }
 void set(uint32_t offset, uint32_t value) { step(), plugin->write(offset, 4, value); }
+void configure(uint8_t offset, uint8_t value) { plugin->configWrite(offset, value); }
 
 void pause(int64_t milliseconds) {
     for (const int64_t end = now() + milliseconds * NS_PER_MS; now() < end;) step();
 }
 
-void setSize(uint32_t width, uint32_t height) { set(DIMENSIONS, (height - 1) << 16 | (width - 1)); }
-
-void fill(uint32_t color) {
-    set(COLOR1, color);
-    set(FASTFILL, 0);
-}
-
-// A white 640×480 picture at 60 Hz.
 void startUp(const char *options = "") {
-    plugin.reset(new sst1::Plugin<Host>(library, options, BASE));
+    plugin.reset(new sst1::Plugin<Host>(libraryPath, options, BASE));
     plugin->plug(true);
-    plugin->configWrite(0x40, 1);
-    plugin->configWrite(0xC0, 0);
-    set(FBI_INIT1, 10 << 4);
-    set(FBI_INIT2, 150 << 11);
-    set(H_SYNC, 704 << 16 | 96);
-    set(V_SYNC, 523 << 16 | 2);
-    setSize(640, 480);
-    set(FBI_INIT0, 0x411);
-    set(FBZ_MODE, 1 << 9);
-    set(CLIP_X, 640);
-    set(CLIP_Y, 480);
-    fill(WHITE);
-    pause(40);
+    openGlide();
 }
-
-long count(uint32_t color) { return std::count(pc.picture.begin(), pc.picture.end(), color); }
-bool logged(const char *part) { return pc.log.find(part) != std::string::npos; }
 
 // Shows 60 frames, waiting for each as `wait` does. Gives the milliseconds that took.
 int64_t play(const std::function<void()> &wait) {
@@ -172,7 +138,7 @@ void each_refusal_names_its_cause() {
     };
     CHECK(says(refusal("absent.so", ""), "cannot open ./absent.so"));
     CHECK(says(refusal(std::getenv("FOREIGN_LIBRARY"), ""), "is not the sst1 library"));
-    CHECK(says(refusal(library, "gama=2"), "did you mean gamma"));
+    CHECK(says(refusal(libraryPath, "gama=2"), "did you mean gamma"));
 }
 
 void the_window_follows_configuration_space() {
@@ -221,6 +187,44 @@ void a_wait_is_skipped_but_no_interrupt() {
     CHECK(play(pollUntilShown) == 1000 && pc.accesses > 9900000 && resting < pc.accesses / 50);
 }
 
+// Gives the turns of a loop that waits for swaps, and runs so many instructions in each.
+int64_t turnsOfALoop(const char *options, int64_t instructions) {
+    startUp(options);
+    play([&] {
+        while (get(STATUS) >> 28)
+            for (int64_t done = CYCLES_PER_ACCESS; done < instructions; done += CYCLES_PER_ACCESS)
+                step();
+    });
+    return pc.accesses;
+}
+
+void a_loop_that_works_keeps_its_turns_at_any_speed() {
+    for (const int64_t cycles : {10000, 50000, 250000}) {
+        for (const int64_t instructions : {30, 50, 200}) {
+            pc = Machine(), pc.time = {0, cycles, 0, cycles};
+            const int64_t turns = turnsOfALoop("", instructions), all = 1000 * cycles / instructions;
+            if (instructions > 40) CHECK(turns > all * 99 / 100);
+            // A CPU that is slower than this costs little anyway.
+            if (instructions < 40 && cycles >= 50000) CHECK(turns < all / 10);
+        }
+    }
+}
+
+void swaps_that_never_wait_are_held_to_the_refresh_rate() {
+    const auto swapsInASecond = [](const char *options) {
+        startUp(options);
+        int swaps = 0;
+        for (const int64_t end = now() + 5000 * NS_PER_MS; now() < end; swaps++) {
+            set(SWAPBUFFER, 0);
+            pause(1);
+            while (get(STATUS) >> 28 == 7) continue;
+        }
+        return swaps / 5;
+    };
+    CHECK(swapsInASecond("") == 60 && swapsInASecond("max_fps=100") == 100);
+    CHECK(swapsInASecond("vsync=off") > 990 && swapsInASecond("max_fps=off") > 990);
+}
+
 void a_delay_loop_takes_its_own_time() {
     startUp();
     const int64_t start = now();
@@ -232,10 +236,12 @@ void a_recording_shows_a_mark() {
     startUp();
     plugin->toggleRecording();
     pause(20);
-    CHECK(logged("recording to key.bus") && count(RED) > 100 && pc.picture[20 * 640 + 620] == RED);
+    CHECK(logged("recording to key.bus") && count(RED) > 100 && monitor[20 * 640 + 620] == RED);
     plugin->toggleRecording();
     pause(20);
     CHECK(logged("the recording has ended") && count(WHITE) == 640 * 480);
+    plugin->toggleRecording();
+    CHECK(logged("recording to key-2.bus"));
 }
 
 void an_abandoned_picture_gives_way_to_the_prompt() {
@@ -283,30 +289,29 @@ void a_slow_computer_is_told_once() {
     CHECK(!logged("keep up"));
     pc.slowness = 2;
     pause(10000);
-    CHECK(logged(complaint) && pc.log.find(complaint) == pc.log.rfind(complaint));
-    pc.log.clear();
+    CHECK(logged(complaint) && messages.find(complaint) == messages.rfind(complaint));
+    messages.clear();
     startUp();
     pause(7000);
     CHECK(!logged("keep up"));
 }
 
-} // namespace
-
 int main(int, char **arguments) {
-#define TEST(function) {#function, function}
-    const std::map<std::string, void (*)()> tests = {
+    const Tests tests = {
         TEST(each_refusal_names_its_cause),
         TEST(the_window_follows_configuration_space),
         TEST(the_monitor_follows_the_mode),
         TEST(a_stall_holds_the_cpu_until_the_retrace),
         TEST(a_wait_is_skipped_but_no_interrupt),
+        TEST(a_loop_that_works_keeps_its_turns_at_any_speed),
+        TEST(swaps_that_never_wait_are_held_to_the_refresh_rate),
         TEST(a_delay_loop_takes_its_own_time),
         TEST(a_recording_shows_a_mark),
         TEST(an_abandoned_picture_gives_way_to_the_prompt),
         TEST(the_key_steps_through_the_scales_that_fit),
         TEST(a_slow_computer_is_told_once),
     };
-    library = arguments[1];
+    libraryPath = arguments[1];
     tests.at(arguments[2])();
     plugin.reset();
 }

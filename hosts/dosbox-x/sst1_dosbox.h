@@ -1,1 +1,0 @@
-../common/sst1_dosbox.h

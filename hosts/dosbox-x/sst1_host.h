@@ -1,1 +1,0 @@
-../common/sst1_host.h

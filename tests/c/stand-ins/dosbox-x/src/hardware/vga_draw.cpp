@@ -1,0 +1,8 @@
+// Neither asks whether VGA has the monitor.
+void VGA_RenderOnDemandUpTo(void) {
+    drawVgaLine();
+}
+
+void VGA_RenderOnDemandComplete(void) {
+    drawVgaLine();
+}

@@ -1,0 +1,88 @@
+// The patched stand-in for DOSBox-X. Arguments: the library, and a test's name.
+#include "emulator.h"
+
+#include "src/dosbox.cpp"
+#include "src/gui/sdlmain.cpp"
+#include "src/hardware/vga_draw.cpp"
+#include "src/hardware/voodoo.cpp"
+#include "src/misc/savestates.cpp"
+
+void set(uint32_t offset, uint32_t value) { VOODOO_GetPageHandler()->writed(BASE + offset, value); }
+void configure(uint8_t offset, uint8_t value) { device->config_write(offset, 1, value); }
+
+void vga_draws_no_line_while_the_card_has_the_monitor() {
+    vgaWidth = 1024;
+    VGA_RenderOnDemandUpTo();
+    VGA_RenderOnDemandComplete();
+    CHECK(vgaLines == 0 && count(WHITE) == 640 * 480);
+    closeGlide();
+    VGA_RenderOnDemandUpTo();
+    VGA_RenderOnDemandComplete();
+    CHECK(vgaLines == 2);
+}
+
+void every_scale_goes_to_the_full_screen() {
+    // An output that cannot shrink gets the largest picture that fits.
+    for (const int output : {SCREEN_OPENGL, SCREEN_SURFACE}) {
+        sdl.desktop.want_type = output;
+        for (const Bitu scale : {2, 3, 4, 1}) {
+            keys["sst1scale"](true);
+            pause(20);
+            CHECK(render.src.width == 640 * (output == SCREEN_SURFACE && scale > 2 ? 2 : scale));
+            CHECK(goToFullScreen());
+            sdl.desktop.fullscreen = false;
+        }
+    }
+    vgaWidth = 1280;
+    closeGlide();
+    CHECK(!goToFullScreen());
+}
+
+void truetype_output_gives_way_to_the_picture() {
+    closeGlide();
+    ttf.inUse = true;
+    openGlide();
+    CHECK(count(WHITE) == 640 * 480);
+    ttf.inUse = true; // the guest sets a text mode
+    pause(20);
+    CHECK(count(WHITE) == 640 * 480);
+    closeGlide();
+    CHECK(ttf.inUse && !ttfswitch);
+}
+
+void the_mode_returns_when_the_emulator_has_changed_its_output() {
+    fill(BLUE);
+    VGA_SetOverride(false);
+    pause(20);
+    CHECK(vga.draw.vga_override && count(BLUE) == 640 * 480);
+    RENDER_SetSize(1600, 1200, 32, 60, 1);
+    pause(20);
+    CHECK(render.src.width == 640 && count(BLUE) == 640 * 480);
+}
+
+void a_state_brings_the_picture_back_and_one_without_the_card_resets_it() {
+    const Archive state = save();
+    fill(BLUE);
+    load(state);
+    pause(20);
+    CHECK(count(WHITE) == 640 * 480);
+    load({});
+    pause(20);
+    CHECK(!vga.draw.vga_override);
+}
+
+int main(int, char **arguments) {
+    const Tests tests = {
+        TEST(vga_draws_no_line_while_the_card_has_the_monitor),
+        TEST(every_scale_goes_to_the_full_screen),
+        TEST(truetype_output_gives_way_to_the_picture),
+        TEST(the_mode_returns_when_the_emulator_has_changed_its_output),
+        TEST(a_state_brings_the_picture_back_and_one_without_the_card_resets_it),
+    };
+    libraryPath = arguments[1];
+    addSettings(&section);
+    VOODOO_Init();
+    openGlide();
+    tests.at(arguments[2])();
+    VOODOO_Destroy();
+}

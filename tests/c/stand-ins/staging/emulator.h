@@ -1,0 +1,82 @@
+// The names that the adapter uses of DOSBox Staging 0.82.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <filesystem>
+using Ticket = uint32_t;
+#include "dosbox.h"
+
+namespace std_fs = std::filesystem;
+
+enum : uint32_t { SCALER_MAXWIDTH = 1600, SCALER_MAXHEIGHT = 1200, DOS_FIRST_SHELL = 1 };
+constexpr uint32_t PciVoodooLfbBase = BASE;
+inline double PIC_FullIndex() { return PIC_Ticks; }
+inline bool DOS_IsGuestOsBooted() { return false; }
+
+enum class CaptureType { SerialLog };
+inline void get_next_capture_index(CaptureType) {}
+inline std_fs::path generate_capture_filename(CaptureType, int) { return "./log"; }
+
+struct Section {};
+struct Property {
+    enum Changeable { OnlyAtStart };
+    void Set_help(const char *) {}
+    void Set_values(const std::vector<std::string> &) {}
+    std_fs::path realpath;
+};
+struct Section_prop : Section {
+    Property *Add_path(const char *, Property::Changeable, const char *) { return &property; }
+    Property *Add_string(const char *, Property::Changeable, const char *) { return &property; }
+    Property *Get_path(const char *) { return property.realpath = libraryPath, &property; }
+    std::string Get_string(const char *name) { return configuration[name]; }
+    void AddDestroyFunction(void (*function)(Section *), bool) { destroy = function; }
+    Property property;
+    void (*destroy)(Section *) = nullptr;
+};
+
+struct PCI_Device {
+    PCI_Device(int, int) {}
+    virtual ~PCI_Device() = default;
+    virtual bool InitializeRegisters(uint8_t[256]) = 0;
+    virtual Bits ParseReadRegister(uint8_t) = 0;
+    virtual bool OverrideReadRegister(uint8_t, uint8_t *, uint8_t *) = 0;
+    virtual Bits ParseWriteRegister(uint8_t, uint8_t) = 0;
+};
+static std::unique_ptr<PCI_Device> device;
+inline void PCI_AddDevice(PCI_Device *added) { device.reset(added); }
+inline void PCI_RemoveDevice(int, int) { device.reset(); }
+
+enum : uint32_t { PRIMARY_MOD = 1, MMOD2 = 2 };
+enum : char { SDL_SCANCODE_E = 'e', SDL_SCANCODE_R = 'r', SDL_SCANCODE_V = 'v' };
+void MAPPER_AddHandler(void (*)(bool), char key, uint32_t, const char *name, const char *);
+
+struct Fraction {
+    Fraction(uint32_t = 0, uint32_t = 1) {}
+};
+enum class PixelFormat { BGRX32_ByteArray };
+enum class GraphicsStandard { Svga };
+enum class ColorDepth { TrueColor24Bit };
+struct VideoMode {
+    uint16_t width, height;
+    Fraction pixel_aspect_ratio;
+    bool is_graphics_mode;
+    GraphicsStandard graphics_standard;
+    ColorDepth color_depth;
+};
+struct ImageInfo {
+    uint16_t width, height;
+    Fraction pixel_aspect_ratio;
+    PixelFormat pixel_format;
+    VideoMode video_mode;
+};
+
+inline int GFX_GetCanvasSizeInPixels() { return 0; }
+inline void RENDER_MaybeAutoSwitchShader(int, const VideoMode &, bool) {}
+inline void RENDER_EndUpdate(bool) { monitor = frame; }
+inline void VGA_SetOverride(bool on, double = 0) { vga.draw.vga_override = on; }
+
+inline void RENDER_SetSize(const ImageInfo &image, double) {
+    CHECK(image.width <= SCALER_MAXWIDTH && image.height <= SCALER_MAXHEIGHT);
+    render.src = {image.width, image.height, 32};
+}
