@@ -180,4 +180,18 @@ static PageHandler *window(Bitu page) {
 
 } // namespace sst1
 
+// Overlay 2.48 reads and writes the Pentium Pro's memory type registers, whatever the CPU, and the
+// emulator has neither instruction. The patch asks this at each exception. They read as zero.
+bool sst1_skipsMsr(Bitu exception) {
+    enum : uint32_t { INVALID_OPCODE = 6, WRMSR = 0x300F, RDMSR = 0x320F };
+    if (exception != INVALID_OPCODE || !sst1::plugin || cpu.cpl != 0) return false;
+    const PhysPt at = SegPhys(cs) + reg_eip;
+    if (mem_readb(at) != 0x0F) return false;
+    const uint32_t opcode = mem_readw(at);
+    if (opcode != WRMSR && opcode != RDMSR) return false;
+    if (opcode == RDMSR) reg_eax = reg_edx = 0;
+    reg_eip += 2;
+    return true;
+}
+
 #endif

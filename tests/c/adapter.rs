@@ -31,7 +31,7 @@ fn patched(emulator: &str, flags: &[&str]) -> PathBuf {
 
     // `emulator.h` has what is in all of these.
     let headers = "../capture/capture SDL SDL_cpuinfo control cpu dos_inc logging mapper mem menu \
-                   paging pci_bus pic render sdlmain setup vga voodoo voodoo_interface";
+                   paging pci_bus pic regs render sdlmain setup vga voodoo voodoo_interface";
     let include = tree.join("include");
     for name in headers.split(' ') {
         let header = include.join(format!("{name}.h"));
@@ -82,5 +82,6 @@ in_cpp! { &*DOSBOX_X =>
 
 in_cpp! { [&*STAGING] =>
     an_access_of_64_bits_is_two_of_32,
+    the_memory_type_registers_read_as_zero_and_other_faults_stay,
     a_saved_mapper_file_keeps_its_keys_and_gains_ours,
 }

@@ -29,6 +29,7 @@ fn staging(file: &str, settings: &str) -> Folder {
     let mapper = if file == VOODOO { "src/gui/sdl_mapper.cpp" } else { "src/gui/mapper.cpp" };
     Folder::named("staging")
         .with(file, format!("{text}{settings}\n"))
+        .with("src/cpu/cpu.cpp", "void CPU_Exception(int which)\n{\n}\n")
         .with(mapper, "class CHandlerEvent;\nfor (auto &line : lines) {}\n")
 }
 

@@ -25,7 +25,7 @@ static void (*timer)(Ticket);
 inline void PIC_AddEvent(void (*handler)(Ticket), double) { timer = handler; }
 inline void PIC_RemoveEvents(void (*)(Ticket)) { timer = nullptr; }
 
-static struct { bool pmode = true; } cpu;
+static struct { bool pmode = true; int cpl = 0; } cpu;
 static struct { uint16_t psp() const { return 0; } } dos;
 static struct { struct { bool vga_override; } draw; } vga;
 inline uint32_t MEM_TotalPages() { return 4096; }

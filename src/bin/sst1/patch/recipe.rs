@@ -164,6 +164,11 @@ impl Recipe {
         let mut insertions = vec![
             at(mapper, Before("class CHandlerEvent;"), &["#include \"sst1_keys.h\""]),
             at(mapper, Before("&line : lines)"), &["\t\tsst1::addKeys(handlergroup, lines);"]),
+            at(
+                "src/cpu/cpu.cpp",
+                After("void CPU_Exception("),
+                &["\tbool sst1_skipsMsr(Bitu);", "\tif (sst1_skipsMsr(which)) return;"],
+            ),
             at(voodoo, After("SDL_cpuinfo.h>"), INCLUDE),
             at(
                 voodoo,

@@ -14,6 +14,13 @@ constexpr uint32_t PciVoodooLfbBase = BASE;
 inline double PIC_FullIndex() { return PIC_Ticks; }
 inline bool DOS_IsGuestOsBooted() { return false; }
 
+enum { cs };
+static uint32_t reg_eax = 1, reg_edx = 1, reg_eip = 0;
+static std::vector<uint8_t> ram;
+inline PhysPt SegPhys(int) { return 0; }
+inline uint8_t mem_readb(PhysPt at) { return ram.at(at); }
+inline uint16_t mem_readw(PhysPt at) { return uint16_t(ram.at(at) | ram.at(at + 1) << 8); }
+
 enum class CaptureType { SerialLog };
 inline void get_next_capture_index(CaptureType) {}
 inline std_fs::path generate_capture_filename(CaptureType, int) { return "./log"; }

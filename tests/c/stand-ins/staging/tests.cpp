@@ -1,6 +1,7 @@
 // The patched stand-in for DOSBox Staging. Arguments: the library, and a test's name.
 #include "emulator.h"
 
+#include "src/cpu/cpu.cpp"
 #include "src/gui/sdl_mapper.cpp"
 #include "src/hardware/voodoo.cpp"
 
@@ -14,6 +15,18 @@ void an_access_of_64_bits_is_two_of_32() {
     fill(BLUE);
     pause(20);
     CHECK(count(BLUE) == 200 * 100 && card().readq(BASE + CLIP_X) == clip);
+}
+
+void the_memory_type_registers_read_as_zero_and_other_faults_stay() {
+    ram = {0x0F, 0x30, 0x0F, 0x32, 0x0F, 0x0B};
+    CPU_Exception(13);
+    CHECK(exceptions == 1 && reg_eip == 0);
+    CPU_Exception(6);
+    CHECK(reg_eip == 2 && reg_eax == 1);
+    CPU_Exception(6);
+    CHECK(reg_eip == 4 && reg_eax == 0 && reg_edx == 0 && exceptions == 1);
+    CPU_Exception(6);
+    CHECK(reg_eip == 4 && exceptions == 2);
 }
 
 void a_saved_mapper_file_keeps_its_keys_and_gains_ours() {
@@ -31,6 +44,7 @@ void a_saved_mapper_file_keeps_its_keys_and_gains_ours() {
 int main(int, char **arguments) {
     const Tests tests = {
         TEST(an_access_of_64_bits_is_two_of_32),
+        TEST(the_memory_type_registers_read_as_zero_and_other_faults_stay),
         TEST(a_saved_mapper_file_keeps_its_keys_and_gains_ours),
     };
     libraryPath = arguments[1];

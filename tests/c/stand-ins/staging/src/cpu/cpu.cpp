@@ -1,0 +1,5 @@
+int exceptions = 0;
+
+void CPU_Exception(Bitu which) {
+    exceptions++;
+}
