@@ -15,16 +15,17 @@ fn gog_game() -> Folder {
     game().with("cloud_saves/a.sav", "").with("cd 1.ins", "").with("cd 2.ins", "")
 }
 
-/// The configuration's mounts, with the same separator on every system.
 fn mounts(game: &Folder) -> Vec<String> {
-    let text = game.text("sst1.conf").replace('\\', "/");
-    text.lines().filter(|line| line.contains("mount ")).map(String::from).collect()
+    game.autoexec("sst1.conf")
+        .into_iter()
+        .filter(|line| line.contains("mount ") && line != OWN_DRIVE)
+        .collect()
 }
 
 const GOG_MOUNTS: [&str; 3] = [
-    r#"mount c "./data""#,
-    r#"mount c "./cloud_saves" -t overlay"#,
+    r#"mount c "./data" -freesize 512"#,
     r#"imgmount d "./cd 1.ins" "./cd 2.ins" -t iso"#,
+    r#"mount c "./cloud_saves" -t overlay -freesize 512"#,
 ];
 
 #[test]
@@ -64,7 +65,7 @@ fn paths_count_from_wherever_they_all_exist() {
 
 #[test]
 fn the_game_may_be_on_another_letter_and_the_cd_a_folder() {
-    let text = "[autoexec]\nmount e data\nmount d: cd -t cdrom -label \"DISC 1\" -usecd 0";
+    let text = "[autoexec]\nmount e data\nmount d: cd -t cdrom -label \"DISC 1\" -usecd 0\ne:\ngo";
     let game = Folder::named("game")
         .with("data/go.exe", glide_game())
         .with("cd/glide2x.ovl", real())
@@ -73,25 +74,27 @@ fn the_game_may_be_on_another_letter_and_the_cd_a_folder() {
     game.succeeds(&[]);
     assert_eq!(
         mounts(&game),
-        [r#"mount e "./data""#, r#"mount d "./cd" -t cdrom -label "DISC 1""#]
+        [
+            ROOT_DRIVE,
+            r#"mount e "./data" -freesize 512"#,
+            r#"mount d "./cd" -t cdrom -label "DISC 1""#
+        ]
     );
-    assert_eq!(game.read("data/sst1/GLIDE2X.OVL"), real());
-    let text = game.text("sst1.conf");
-    assert!(text.contains("set PATH=E:\\sst1;") && text.contains("e:\ncd \\\nE:\\GO.EXE\n"));
+    game.assert_has("sst1.conf", &[SET_PATH, "e:", r"cd \", r"E:\GO.EXE"]);
 }
 
 #[test]
 fn a_named_cd_takes_the_place_of_the_shops() {
     let game = gog_game().with("dosbox.conf", GOG).with("mine.iso", "");
     game.succeeds(&["--cd", "mine.iso"]);
-    assert_eq!(mounts(&game)[2..], [r#"imgmount d "./mine.iso" -t iso"#]);
+    assert_eq!(mounts(&game), [GOG_MOUNTS[0], r#"imgmount d "./mine.iso" -t iso"#, GOG_MOUNTS[2]]);
 }
 
 #[test]
 fn a_drive_c_without_the_game_is_left_out_with_its_layer() {
     let game = gog_game().with("bin/a", "").with("dosbox.conf", GOG.replace("Data", "bin"));
     assert!(game.succeeds(&[]).contains("the shop's C: is left out"));
-    assert_eq!(mounts(&game), ["mount c .", GOG_MOUNTS[2]]);
+    assert_eq!(mounts(&game), [ROOT_DRIVE, GOG_MOUNTS[1]]);
 }
 
 #[test]
@@ -112,8 +115,8 @@ fn what_a_shops_file_says_stays_text_and_inside_the_folder() {
     let game = game.with("disk.img", "").with("50% & more.iso", "");
     let said = game.succeeds(&[]);
     let kept = [r#"mount i "./data" -t cdrom"#, r#"imgmount k "./50%% & more.iso" -t iso"#];
-    assert_eq!(mounts(&game), [&["mount c ."][..], &kept].concat());
-    assert_eq!(said.matches("left out").count(), 7, "{said}");
+    assert_eq!(mounts(&game), [&[ROOT_DRIVE][..], &kept].concat());
+    assert_eq!(said.matches("left out").count(), 8, "{said}");
     assert!(!game.text("sst1.conf").contains("del"));
 }
 
@@ -144,5 +147,91 @@ fn several_cds_are_named_and_none_is_mounted() {
     let game = game().with("one.cue", "").with("two.cue", "");
     let said = game.succeeds(&[]);
     assert!(["--cd", "one.cue", "two.cue"].iter().all(|part| said.contains(part)), "{said}");
-    assert_eq!(mounts(&game), ["mount c ."]);
+    assert_eq!(mounts(&game), [ROOT_DRIVE]);
+}
+
+#[test]
+fn the_discs_of_one_game_are_mounted_in_order() {
+    let game = game().with_disc("cd/Disc 10.cue").with_disc("cd/Disc 2.cue");
+    game.succeeds(&[]);
+    assert_eq!(mounts(&game)[1], r#"imgmount d "./cd/Disc 2.cue" "./cd/Disc 10.cue" -t iso"#);
+    game.succeeds(&["--cd", "cd/Disc 10.cue", "--cd", "cd/Disc 2.cue"]);
+    assert_eq!(mounts(&game)[1], r#"imgmount d "./cd/Disc 10.cue" "./cd/Disc 2.cue" -t iso"#);
+}
+
+#[test]
+fn a_disc_is_mounted_however_its_line_is_written() {
+    for line in [
+        r"imgmount d cd\a.cue -ide 2m -t iso",
+        r"imgmount d cd\a.cue -ide -t cdrom",
+        r"IMGMOUNT.COM D: -ide CD\A.CUE -fs iso",
+        r"Z:\imgmount d c:\cd\a.cue",
+        "c:\ncd cd\nimgmount d a.cue -t iso",
+        "imgmount d b.cue -t iso\nimgmount -u d\nimgmount d cd/a.cue -t iso",
+    ] {
+        let game = game().with_disc("cd/a.cue").with_disc("b.cue");
+        let game = game.with("dosbox.conf", format!("[autoexec]\nmount c .\n{line}"));
+        game.succeeds(&[]);
+        assert_eq!(mounts(&game)[1..], [r#"imgmount d "./cd/a.cue" -t iso"#], "{line}");
+    }
+}
+
+/// The sheet that D: gets.
+fn mounted_sheet(game: &Folder) -> String {
+    let line = &mounts(game)[1];
+    assert!(line.is_ascii(), "{line}");
+    game.text(line.split('"').nth(1).unwrap()).replace('\\', "/")
+}
+
+#[test]
+fn a_sheet_that_an_emulator_would_misread_gets_a_corrected_copy() {
+    let sheet =
+        |name: &str| format!("FILE \"{name}\" BINARY\n TRACK 01 MODE1/2352\n  INDEX 01 00:00:00\n");
+    let marked = format!("\u{FEFF}{}", sheet("a.bin"));
+    for (path, text, image) in [
+        ("cd/a.cue", sheet(r"Music\A.BIN"), "cd/music/a.bin"),
+        ("cd/a.cue", sheet(r"D:\rips\a.bin"), "cd/a.bin"),
+        ("cd/a.cue", marked, "cd/a.bin"),
+        ("Été/é.cue", sheet("é.bin"), "Été/é.bin"),
+    ] {
+        let game = game().with(path, text).with(image, "image");
+        game.succeeds(&[]);
+        // Some disks take any letter case.
+        if !game.top.join("DATA").exists() {
+            assert_eq!(mounted_sheet(&game), sheet(&format!("../{image}")));
+        }
+    }
+    let game = game().with("é.iso", [vec![0; 16 * 2048], b"\x01CD001".into()].concat());
+    game.succeeds(&[]);
+    assert!(mounted_sheet(&game).starts_with("FILE \"../é.iso\" BINARY\n  TRACK 01 MODE1/2048\n"));
+}
+
+#[test]
+fn a_sheet_may_not_reach_outside_and_a_missing_track_is_named() {
+    let sheet = |name: &str| format!("FILE \"{name}\" BINARY\n TRACK 01 AUDIO\n INDEX 01 00:00:00");
+    for config in ["", "[autoexec]\nimgmount d a.cue -t iso"] {
+        let game = game().with("a.cue", sheet("../private")).with("../private", "");
+        let game = game.with("dosbox.conf", config);
+        assert!(game.succeeds(&[]).contains("outside the game's folder"));
+        assert_eq!(mounts(&game), [ROOT_DRIVE]);
+    }
+    assert!(
+        game()
+            .with("a.cue", sheet("gone.bin"))
+            .succeeds(&[])
+            .contains("\"gone.bin\", and that is missing")
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn staging_reaches_a_folder_with_an_accent_through_a_link() {
+    let text = "[autoexec]\nmount c data\nmount d Cédérom -t cdrom\nc:\ngo";
+    let game = game().with("Cédérom/film", "frames").with("dosbox.conf", text);
+    game.succeeds(&["--for", "staging"]);
+    let line = &game.commands("sst1-staging.conf")[1];
+    assert!(
+        line.is_ascii()
+            && game.text(&format!("{}/film", line.split('"').nth(1).unwrap())) == "frames"
+    );
 }

@@ -11,6 +11,11 @@ use tempfile::TempDir;
 
 pub const SST1: &str = env!("CARGO_BIN_EXE_sst1");
 
+pub const ROOT_DRIVE: &str = "mount c . -freesize 512";
+pub const OWN_DRIVE: &str = r#"mount X "./sst1""#;
+pub const LOCK: &str = "config -securemode > nul";
+pub const SET_PATH: &str = r"set PATH=X:\;%PATH%";
+
 /// Standard output, then standard error.
 pub fn said(run: Assert) -> String {
     let output = run.get_output();
@@ -45,6 +50,15 @@ pub fn glide_game() -> Vec<u8> {
     executable("LE", "cannot load glide2x.ovl")
 }
 
+/// A DOS program that shows nothing of Glide.
+pub fn plain() -> Vec<u8> {
+    executable("LE", "packed")
+}
+
+pub fn linked() -> Vec<u8> {
+    executable("LE", "SST_VGA_PASS")
+}
+
 pub struct Folder {
     pub outside: TempDir,
     pub top: PathBuf,
@@ -64,6 +78,15 @@ impl Folder {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
         self
+    }
+
+    /// A cue sheet with its image beside it.
+    pub fn with_disc(self, sheet: &str) -> Self {
+        let image = PathBuf::from(sheet).with_extension("bin");
+        let name = image.file_name().unwrap().display();
+        let text =
+            format!("FILE \"{name}\" BINARY\r\n TRACK 01 MODE1/2352\r\n  INDEX 01 00:00:00\r\n");
+        self.with(sheet, text).with(image.to_str().unwrap(), "image")
     }
 
     pub fn gog_without_overlay(name: &str) -> Self {
@@ -87,7 +110,7 @@ impl Folder {
     /// A program, run beside the folder by a user who has a home and a PATH of their own.
     pub fn bare_command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut sst1 = Command::new(program);
-        for name in ["HOME", "XDG_CONFIG_HOME", "APPDATA"] {
+        for name in ["HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "APPDATA", "LOCALAPPDATA"] {
             sst1.env(name, self.home.path());
         }
         sst1.env("PATH", self.outside.path().join("bin")).current_dir(self.outside.path());
@@ -119,15 +142,22 @@ impl Folder {
     }
 
     /// Sets the game up and returns all that was said, having checked that it names every new file
-    /// and that none changed.
+    /// and that none of the game's changed.
     pub fn succeeds(&self, args: &[&str]) -> String {
         let before = self.files();
         let (said, mut after) = (said(self.setup(args).success()), self.files());
         for (path, bytes) in before {
-            assert_eq!(after.remove(&path), Some(bytes), "{path:?} changed");
+            let is_ours =
+                path.iter().rev().take(2).any(|it| it.to_string_lossy().starts_with("sst1"));
+            assert!(
+                after.remove(&path).is_some_and(|now| is_ours || now == bytes),
+                "{path:?} changed"
+            );
         }
         for path in after.keys() {
-            let path = dunce::canonicalize(path).unwrap();
+            let path = dunce::canonicalize(path.parent().unwrap())
+                .unwrap()
+                .join(path.file_name().unwrap());
             assert!(said.contains(&format!("Wrote {}", path.display())), "{path:?}: {said}");
         }
         said
@@ -151,11 +181,33 @@ impl Folder {
         fs::read(self.top.join(path)).unwrap()
     }
 
-    /// The configuration's commands between its fixed first two and last two.
-    pub fn commands(&self, config: &str) -> Vec<String> {
+    /// A configuration's commands, with the same separator in the host's paths on every system.
+    pub fn autoexec(&self, config: &str) -> Vec<String> {
         let text = self.text(config);
-        let (_, commands) = text.split_once("[autoexec]\n@echo off\nmount c .\n").unwrap();
-        let commands = commands.strip_suffix("if errorlevel 1 pause\nexit\n").unwrap();
-        commands.lines().map(str::to_owned).collect()
+        let lines = text.split_once("[autoexec]\n").unwrap().1.lines();
+        let same = |line: &str| {
+            if line.contains("mount ") { line.replace('\\', "/") } else { line.into() }
+        };
+        lines.map(same).collect()
+    }
+
+    /// Those but for the ones that every game gets.
+    pub fn commands(&self, config: &str) -> Vec<String> {
+        let usual = ["@echo off", OWN_DRIVE, ROOT_DRIVE, LOCK, "if errorlevel 1 pause", "exit"];
+        self.autoexec(config).into_iter().filter(|line| !usual.contains(&line.as_str())).collect()
+    }
+
+    /// Checks that a file has these lines, in this order.
+    #[track_caller]
+    pub fn assert_has(&self, file: &str, wanted: &[&str]) {
+        assert_has_lines(&self.text(file), wanted);
+    }
+}
+
+#[track_caller]
+pub fn assert_has_lines(text: &str, wanted: &[&str]) {
+    let mut lines = text.lines().map(|line| line.replace(".\\", "./"));
+    for wanted in wanted {
+        assert!(lines.any(|line| line == *wanted), "{wanted}:\n{text}");
     }
 }

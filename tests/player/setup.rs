@@ -1,18 +1,15 @@
 //! `sst1 setup`: the program, the overlay and the files written.
 
 use std::fs;
-use std::path::Path;
 
 use crate::folder::*;
 
-const SET_PATH: &str = r"set PATH=C:\sst1;%PATH%";
-
 fn mount_cd(name: &str) -> String {
-    format!("imgmount d \"{}\" -t iso", Path::new(".").join(name).display())
+    format!("imgmount d \"./{name}\" -t iso")
 }
 
 fn redguard_commands(cue_sheet: &str) -> [String; 5] {
-    [SET_PATH, &mount_cd(cue_sheet), "c:", r"cd \REDGUARD", r"C:\REDGUARD\RGFX.EXE"].map(Into::into)
+    [&mount_cd(cue_sheet), SET_PATH, "c:", r"cd \REDGUARD", r"C:\REDGUARD\RGFX.EXE"].map(Into::into)
 }
 
 #[test]
@@ -30,6 +27,11 @@ fn gog_redguard_gets_the_real_overlay_its_cd_and_its_settings() {
         "aspect=true",
         "output=opengl",
         "joysticktype=none",
+        "cycles=max",
+        "ignore undefined msr=true",
+        "windowresolution=original",
+        "voodoo_plugin_options=filter=on",
+        ROOT_DRIVE,
     ] {
         assert!(text.lines().any(|found| found == line), "{line}");
     }
@@ -62,17 +64,55 @@ fn without_a_real_overlay_it_says_which_is_needed_and_where_gog_keeps_it() {
     game.refuses(&["--overlay", "game/DOSBOX/glide2x.ovl"], &["only forwards"]);
     game.refuses(&["--overlay", "game/game.gog"], &["game.gog is not a Glide overlay"]);
 
-    game.with("../download.bin", real()).succeeds(&["--overlay", "download.bin"]);
+    let game = game.with("../download.bin", real());
+    game.succeeds(&["--overlay", "download.bin"]);
+    fs::remove_file(game.top.join("../download.bin")).unwrap();
+    fs::remove_file(game.top.join("sst1/GLIDE2X.OVL")).unwrap();
+    game.succeeds(&[]);
+    assert_eq!(game.read("sst1/GLIDE2X.OVL"), real());
 }
 
 #[test]
-fn a_forwarder_beside_the_game_is_hidden_by_a_layer() {
+fn other_cards_overlays_are_refused_by_name() {
+    for (texts, card) in [
+        ("SST_VGA_PASS SSTV2_DUALHEAD Voodoo Rush", "Voodoo Rush"),
+        ("SST_VGA_PASS Voodoo2 InitCode", "Voodoo 2"),
+        ("SSTV2_SWAP SSTH3_GRXCLOCK", "Banshee"),
+    ] {
+        let overlay = executable("LE", &format!("_GRGLIDEINIT@0 {texts}"));
+        let game = Folder::gog_without_overlay("game").with("Redguard/GLIDE2X.OVL", overlay);
+        game.refuses(&[], &[card, "not for this card", "196 to 383 KB"]);
+        game.refuses(&["--overlay", "Redguard/GLIDE2X.OVL"], &[card]);
+        let last = executable("LE", "_GRGLIDEINIT@0 SST_VGA_PASS SSTV2_DUALHEAD Voodoo Graphics");
+        assert!(game.with("x/248.ovl", last).succeeds(&[]).contains("248.ovl"));
+    }
+}
+
+#[test]
+fn a_forwarder_beside_the_game_stays_and_its_opening_is_redirected() {
     let game = Folder::gog("game").with("Redguard/glide2x.ovl", forwarder());
-    assert!(game.succeeds(&[]).contains("What the game saves"));
-    assert_eq!(game.read("sst1/drive_c/REDGUARD/GLIDE2X.OVL"), real());
-    let layer = Path::new(".").join("sst1").join("drive_c");
-    let mount = format!("mount c \"{}\" -t overlay", layer.display());
-    assert_eq!(game.commands("sst1.conf")[0], mount);
+    game.succeeds(&[]);
+    game.assert_has("sst1.conf", &[r"X:\OVERLAY.COM X:\GLIDE2X.OVL", r"C:\REDGUARD\RGFX.EXE"]);
+    assert!(!game.text("sst1.conf").contains("-t overlay"));
+    assert_eq!(game.read("sst1/GLIDE2X.OVL"), real());
+    assert_eq!(game.read("sst1/OVERLAY.COM"), include_bytes!("../../hosts/dos/OVERLAY.COM"));
+}
+
+#[test]
+fn a_search_tells_the_3dfx_program_from_its_software_twin() {
+    let with_dxe = |text| executable("", text);
+    for (software, glide, name) in [
+        (with_dxe("dxe: bad .dxe"), with_dxe("gl.dxe"), "GAMEFX.EXE"),
+        (with_dxe("dxe: bad .dxe"), with_dxe("gl.dxe glBegin"), "PORT.EXE"),
+        (plain(), plain(), "GAME3DFX.EXE"),
+    ] {
+        let game = Folder::named("game").with("GAME.EXE", software).with(name, glide);
+        let game = game.with("glide3x.dxe", "").with("SET3DFX.EXE", linked());
+        game.with("WIN3DFX.EXE", executable("PE", ""))
+            .succeeds(&[])
+            .find(&format!("{name}\n"))
+            .expect(name);
+    }
 }
 
 #[test]
@@ -84,8 +124,8 @@ fn another_game_is_known_by_its_use_of_glide() {
         .with("3dfx.ovl", [real(), b"another version".into()].concat())
         .with("Glide2x.ovl", real());
     game.succeeds(&[]);
-    assert_eq!(game.commands("sst1.conf"), ["c:", r"cd \", r"C:\RACE3DFX.EXE"]);
-    assert!(!game.top.join("sst1").exists(), "the overlay is in place already");
+    assert_eq!(game.commands("sst1.conf"), [SET_PATH, "c:", r"cd \", r"C:\RACE3DFX.EXE"]);
+    assert_eq!(game.read("sst1/GLIDE2X.OVL"), real(), "the one beside the game goes first");
 }
 
 #[test]
@@ -112,20 +152,6 @@ fn drive_c_begins_at_the_last_folder_that_dos_cannot_name() {
 }
 
 #[test]
-fn a_second_run_keeps_the_players_edits_unless_forced() {
-    let game = Folder::gog("game");
-    game.succeeds(&[]);
-    let written = game.read("sst1.conf");
-    assert!(!game.succeeds(&[]).contains("Wrote"));
-
-    let game = game.with("sst1.conf", "edited");
-    fs::remove_dir_all(game.top.join("sst1")).unwrap();
-    game.refuses(&[], &["sst1.conf", "--force"]);
-    game.setup(&["--force"]).success();
-    assert_eq!(game.read("sst1.conf"), written);
-}
-
-#[test]
 fn missing_inputs_are_named() {
     let game = Folder::gog("game");
     game.refuses(&["--library", "nowhere.so"], &["nowhere.so"]);
@@ -140,7 +166,7 @@ fn missing_inputs_are_named() {
 fn a_percent_sign_names_no_variable() {
     let game = Folder::gog("game").with("100% é %PATH%.iso", "image");
     game.succeeds(&["--cd", "game/100% é %PATH%.iso"]);
-    assert_eq!(game.commands("sst1.conf")[1], mount_cd("100%% é %%PATH%%.iso"));
+    assert_eq!(game.commands("sst1.conf")[0], mount_cd("100%% é %%PATH%%.iso"));
 }
 
 #[cfg(unix)]
@@ -172,7 +198,13 @@ fn staging_gets_a_configuration_of_its_own() {
     assert!(game.succeeds(&["--for", "dosbox-staging"]).contains("dosbox --working-dir "));
     assert_eq!(game.commands("sst1-staging.conf"), game.commands("sst1.conf"));
     let text = game.text("sst1-staging.conf");
-    for line in ["cpu_cycles=150000", "integer_scaling=off", "voodoo_card=plugin"] {
+    for line in [
+        "cpu_cycles=max",
+        "cycles=max",
+        "windowresolution=640x480",
+        "integer_scaling=off",
+        "voodoo_card=plugin",
+    ] {
         assert!(text.lines().any(|found| found == line), "{line}");
     }
     assert!(!text.contains("glide="), "only DOSBox-X has that setting");
@@ -207,7 +239,7 @@ fn a_game_that_loads_the_overlay_goes_before_the_tools_that_have_glide_linked_in
         .with("go.exe", glide_game())
         .with("glide2x.ovl", real());
     game.succeeds(&[]);
-    assert_eq!(game.commands("sst1.conf")[2], r"C:\GO.EXE");
+    assert_eq!(game.commands("sst1.conf")[3], r"C:\GO.EXE");
 }
 
 #[test]
@@ -215,7 +247,7 @@ fn named_files_count_from_the_games_folder_too() {
     let game = Folder::gog_without_overlay("game").with("x/3dfx.bin", real()).with("x/b.iso", "");
     game.succeeds(&["--overlay", "X/3DFX.BIN", "--cd", "x/b.iso"]);
     assert_eq!(game.read("sst1/GLIDE2X.OVL"), real());
-    assert!(game.commands("sst1.conf")[1].contains("b.iso"));
+    assert!(game.commands("sst1.conf")[0].contains("b.iso"));
 }
 
 #[cfg(unix)]
@@ -260,5 +292,5 @@ fn what_cannot_be_read_is_skipped_and_named() {
     let run = assert_cmd::Command::from_std(setup).assert();
     set_mode("lost+found", 0o700);
     assert_says(run.success(), &["skipped", "lost+found", "locked.exe"]);
-    assert_eq!(game.commands("sst1.conf")[2], r"C:\GO.EXE");
+    assert_eq!(game.commands("sst1.conf")[3], r"C:\GO.EXE");
 }

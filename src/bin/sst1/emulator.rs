@@ -13,6 +13,14 @@ pub enum Emulator {
 impl Emulator {
     pub const ALL: [Self; 2] = [Self::DosboxX, Self::DosboxStaging];
 
+    /// As the command line and the player's choices have it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::DosboxX => "dosbox-x",
+            Self::DosboxStaging => "dosbox-staging",
+        }
+    }
+
     /// Each has its own, since they name their settings differently.
     pub fn config_name(self) -> &'static str {
         match self {

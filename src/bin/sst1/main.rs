@@ -13,6 +13,7 @@ mod diff;
 mod draws;
 mod dump;
 mod emulator;
+mod games;
 mod import;
 mod info;
 mod input;
@@ -51,6 +52,7 @@ enum Command {
     Patch(patch::Args),
     Run(run::Args),
     Setup(setup::Args),
+    Games(games::Args),
     Demo(demo::Args),
     Replay(replay::Args),
     Bench(bench::Args),
@@ -91,6 +93,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Patch(args) => patch::run(args),
         Command::Run(args) => run::run(args),
         Command::Setup(args) => setup::run(args),
+        Command::Games(args) => games::run(args),
         Command::Demo(args) => demo::run(args),
         Command::Replay(args) => replay::run(args),
         Command::Bench(args) => bench::run(args),

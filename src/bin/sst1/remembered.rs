@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
@@ -33,13 +34,20 @@ impl Remembered {
         text.lines().next()?.ok().filter(|line| !line.is_empty()).map(PathBuf::from)
     }
 
+    /// When it was last named.
+    pub fn since(self) -> Option<SystemTime> {
+        self.file()?.metadata().and_then(|facts| facts.modified()).ok()
+    }
+
     /// A path that cannot be remembered only has to be named again, so that is no failure.
     pub fn set(self, path: &Path) -> Result<()> {
-        if self.get().as_deref() != Some(path) {
-            match self.write(path) {
-                Ok(file) => _ = print(format_args!("Remembered in {}", file.display()))?,
-                Err(cause) => tell(format_args!("sst1: {path:?} is not remembered: {cause:#}")),
+        let is_new = self.get().as_deref() != Some(path);
+        match self.write(path) {
+            Ok(file) if is_new => _ = print(format_args!("Remembered in {}", file.display()))?,
+            Err(cause) if is_new => {
+                tell(format_args!("sst1: {path:?} is not remembered: {cause:#}"))
             }
+            _ => {}
         }
         Ok(())
     }

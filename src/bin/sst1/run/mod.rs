@@ -1,149 +1,157 @@
-//! `sst1 run`: sets a game up if need be, and starts it in a patched emulator.
+//! `sst1 run`: works out a game's configuration, and starts it in a patched emulator.
 
 mod program;
+mod session;
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
-use sst1::Options;
+use anyhow::{Context, Result, ensure};
 
 use crate::console::print;
-use crate::emulator::Emulator;
 use crate::remembered::Remembered;
-use crate::setup::folder::Folder;
-use crate::setup::ini::Ini;
-use crate::setup::{self, Choices, config, library};
+use crate::setup::autoexec::Ending;
+use crate::setup::choices::ChoicesFile;
+use crate::setup::game::Game;
+use crate::setup::machine::Cycles;
+use crate::setup::{Named, config, dos, library};
 use program::Program;
+use session::Session;
 
-/// Play a game: set it up if that has not been done, and start it in a patched emulator
+/// Play a game in a patched emulator
 #[derive(clap::Args)]
 pub struct Args {
     /// The game's top folder
     #[arg(value_name = "GAME_FOLDER")]
     folder: PathBuf,
-    /// The card's options for this run, such as gamma=1.3 max_fps=30
+    /// The card's options and the CPU's cycles, such as scale=2 max_fps=30 cycles=100000
     #[arg(value_name = "OPTION=VALUE")]
     options: Vec<String>,
+    /// More arguments for the game
+    #[arg(last = true, value_name = "ARGUMENT")]
+    arguments: Vec<String>,
+    /// Keep all that is given here for next time, in the game's sst1.ini
+    #[arg(long)]
+    keep: bool,
+    /// Open a DOS prompt in the game's folder
+    #[arg(long, conflicts_with = "arguments")]
+    prompt: bool,
+    /// Start on the full screen
+    #[arg(long)]
+    fullscreen: bool,
     /// The patched emulator, or the folder that it was built in. It is remembered
     /// [default: the last one named, else the one patched last, else one on PATH]
     #[arg(long, value_name = "PATH")]
     emulator: Option<PathBuf>,
-    /// The sst1 library. It is remembered [default: the one installed with this program]
+    /// The sst1 library. It is remembered until sst1 is upgraded [default: this program's own]
     #[arg(long, value_name = "FILE")]
     library: Option<PathBuf>,
-    /// Start on the full screen
-    #[arg(long)]
-    fullscreen: bool,
     #[command(flatten)]
-    choices: Choices,
+    named: Named,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let typed = option_text(&args.options)?;
-    let folder = Folder::list(&args.folder)?;
+    let typed = Typed::new(&args)?;
     let Program { path: program, emulator } = Program::find(args.emulator.as_deref())?;
     print(format_args!("Emulator: {emulator}, {}", program.display()))?;
     if args.emulator.is_some() {
         Remembered::EMULATOR.set(&program)?;
     }
-
-    let earlier = if args.choices.any() { None } else { earlier_config(&folder, emulator)? };
-    let library = find_library(args.library.as_deref(), earlier.as_deref())?;
+    let named_library = args.library.as_deref().map(library::open).transpose()?;
+    let mut game = Game::open(&args.folder, args.named.program.as_deref(), emulator)?;
+    let named = game.named(&args.named)?;
+    let library = named_library.clone().or_else(library::find).map_or_else(library::build, Ok)?;
     print(format_args!("Library: {}", library.display()))?;
-    if args.library.is_some() {
-        Remembered::LIBRARY.set(&library)?;
+    named_library.iter().try_for_each(|named| Remembered::LIBRARY.set(named))?;
+
+    let mut now = game.kept.clone();
+    for (key, values) in named {
+        let values: Vec<_> = values.iter().map(String::as_str).collect();
+        // Nobody wants to name again what the game cannot do without.
+        let is_needed =
+            game.kept.get(key).is_empty() && (key != "program" || game.needs_its_program_named());
+        if args.keep || args.named.force || is_needed {
+            game.kept.set("", key, &values);
+        } else if key == "program" && now.get(key) != values {
+            now.set("", "arguments", &[]);
+        }
+        now.set("", key, &values);
     }
-    let config = match earlier {
-        Some(config) => config,
-        None => setup::set_up(&folder, &args.choices, emulator, Some(&library))?,
-    };
+    typed.put_into(&mut now);
+    if args.keep {
+        typed.put_into(&mut game.kept);
+    }
+    if named_library.is_some() {
+        now.forget("voodoo_plugin");
+    }
 
-    let ini = Ini::read(&config)?;
-    let kept = ini.value("voodoo", "voodoo_plugin_options").unwrap_or_default();
-    check(kept).with_context(|| format!("voodoo_plugin_options in {}", config.display()))?;
-    let options = format!("{kept} {typed}");
-    check(&options)?;
-    let text = config::overrides(&library, options.trim(), args.fullscreen)?;
-    let overrides = temporary_config(&text).context("cannot write a temporary configuration")?;
-
-    print(format_args!("Starting {}", config.display()))?;
-    let status = Command::new(&program)
-        .current_dir(config.parent().unwrap_or(&config))
-        .args(config::arguments(emulator, &config))
-        .arg("-conf")
-        .arg(&overrides)
-        .status()
-        .with_context(|| format!("cannot start {}", program.display()))?;
-    ensure!(status.success(), "{emulator} has failed ({status})");
-    Ok(())
+    game.keep(Some(&library), false)?;
+    let ending = if args.prompt { Ending::Prompt } else { Ending::Report };
+    let text = game.config(&now, emulator, Some(&library), ending, true)?;
+    game.plan.write()?;
+    let expects_card = !args.prompt && args.named.program.is_none();
+    Session { program: &program, emulator, plan: &game.plan, ending, expects_card }.run(&text)
 }
 
-/// The options of the command line, as the card's text.
-fn option_text(arguments: &[String]) -> Result<String> {
-    let mut items = Vec::new();
-    for argument in arguments {
-        ensure!(!argument.contains(char::is_control), "{argument:?} has a control character");
-        items.push(match argument.split_once('=') {
-            Some((key, path)) if key.eq_ignore_ascii_case("record") && !path.is_empty() => {
-                // The shell has taken any quotes away, and the emulator runs in another folder.
-                let path = std::path::absolute(path.trim_matches('"'))?;
-                let path = config::setting(&path)?;
-                let quote = ['"', '\''].into_iter().find(|&quote| !path.contains(quote));
-                let quote = quote.with_context(|| format!("{path:?} has both kinds of quote"))?;
-                format!("record={quote}{path}{quote}")
+/// The choices of the command line, as `sst1.ini` has them.
+struct Typed {
+    options: Vec<String>,
+    arguments: Option<String>,
+}
+
+impl Typed {
+    fn new(args: &Args) -> Result<Self> {
+        let mut options: Vec<String> = Vec::new();
+        for word in &args.options {
+            ensure!(!word.contains(char::is_control), "{word:?} has a control character");
+            match options.last_mut() {
+                // As in `scale = 2` and `cycles=max limit 90000`.
+                Some(last) if last.ends_with('=') || word.starts_with('=') => *last += word,
+                Some(last) if key_of(last) == "cycles" && !word.contains('=') => {
+                    *last += &format!(" {word}")
+                }
+                _ => options.push(word.clone()),
             }
-            _ => argument.clone(),
-        });
+        }
+        let mut options = options.iter().map(|it| checked(it)).collect::<Result<Vec<_>>>()?;
+        options.extend(args.fullscreen.then(|| "fullscreen=on".into()));
+
+        let quoted = |word: &String| {
+            if word.contains(' ') && !word.contains('"') {
+                format!("\"{word}\"")
+            } else {
+                word.clone()
+            }
+        };
+        let arguments = args.arguments.iter().map(quoted).collect::<Vec<_>>().join(" ");
+        dos::check_text(&arguments)?;
+        Ok(Self { options, arguments: (!arguments.is_empty()).then_some(arguments) })
     }
-    let text = items.join(" ");
-    check(&text)?;
-    Ok(text)
+
+    fn put_into(&self, file: &mut ChoicesFile) {
+        self.options.iter().for_each(|option| file.set_options(option));
+        self.arguments.iter().for_each(|arguments| file.set("", "arguments", &[arguments]));
+    }
 }
 
-/// The emulator would only log the mistake, and go on without a card.
-fn check(text: &str) -> Result<()> {
-    let options: Options = text.parse()?;
-    options.check()?;
-    let folder = options.record.as_deref().filter(|path| path.is_absolute()).and_then(Path::parent);
-    if let Some(missing) = folder.filter(|folder| !folder.is_dir()) {
-        bail!("cannot record into {}: there is no such folder", missing.display());
-    }
-    Ok(())
+fn key_of(option: &str) -> String {
+    option.split('=').next().unwrap_or_default().trim().to_ascii_lowercase()
 }
 
-fn earlier_config(folder: &Folder, emulator: Emulator) -> Result<Option<PathBuf>> {
-    let name = emulator.config_name();
-    if let Some(at_the_top) = folder.file(name) {
-        return Ok(Some(at_the_top));
-    }
-    let found: Vec<_> = folder.files_of_type("conf").filter(|path| path.ends_with(name)).collect();
-    ensure!(
-        found.len() < 2,
-        "several games are set up here; name the folder of one:{}",
-        setup::listed(found.iter().copied())
-    );
-    Ok(found.first().map(PathBuf::from))
-}
-
-fn find_library(named: Option<&Path>, config: Option<&Path>) -> Result<PathBuf> {
-    if let Some(named) = named {
-        return library::open(named);
-    }
-    let mut configured = None;
-    if let Some(config) = config {
-        let ini = Ini::read(config)?;
-        configured = ini.value("voodoo", "voodoo_plugin").map(|path| config.with_file_name(path));
-    }
-    let found = [configured, library::installed(), Remembered::LIBRARY.get()];
-    found.iter().flatten().find_map(|path| library::open(path).ok()).with_context(|| {
-        format!("{} is not installed with this program.\n{}", library::name(), library::advice())
-    })
-}
-
-fn temporary_config(text: &str) -> std::io::Result<tempfile::TempPath> {
-    let mut file = tempfile::Builder::new().prefix("sst1-").suffix(".conf").tempfile()?;
-    file.write_all(text.as_bytes())?;
-    Ok(file.into_temp_path())
+fn checked(option: &str) -> Result<String> {
+    let value = option.split_once('=').unwrap_or_default().1.trim();
+    let option = match &*key_of(option) {
+        "cycles" => return value.parse::<Cycles>().map(|_| option.into()),
+        "fullscreen" => return Ok(option.into()),
+        "record" if !value.is_empty() => {
+            // The shell has taken any quotes away, and the emulator runs in another folder.
+            let path = std::path::absolute(value.trim_matches('"'))?;
+            let path = config::setting(&path)?;
+            let quote = ['"', '\''].into_iter().find(|&quote| !path.contains(quote));
+            let quote = quote.with_context(|| format!("{path:?} has both kinds of quote"))?;
+            format!("record={quote}{path}{quote}")
+        }
+        _ => option.into(),
+    };
+    config::checked_options(&option)?;
+    Ok(option)
 }

@@ -9,7 +9,11 @@ use anyhow::{Context, Result, ensure};
 use memchr::memmem;
 use walkdir::WalkDir;
 
+use super::dos::PROGRAM_TYPES;
 use crate::console::tell;
+
+/// It holds what sst1 writes beside the configuration.
+pub const OWN_FOLDER: &str = "sst1";
 
 const MAX_DEPTH: usize = 6;
 const MAX_ENTRIES: usize = 100_000;
@@ -21,6 +25,8 @@ pub struct Folder {
     pub path: PathBuf,
     /// The shallowest first.
     files: Vec<PathBuf>,
+    /// Those in sst1's own folders, which are not among the others.
+    pub own_files: Vec<PathBuf>,
 }
 
 impl Folder {
@@ -52,11 +58,23 @@ impl Folder {
         }
         files.retain(|file| file.is_file());
         files.sort_by_cached_key(|file| (file.components().count(), file.clone()));
-        Ok(Self { path, files })
+        let depth = path.iter().count();
+        let (own_files, files) = files.into_iter().partition(|file: &PathBuf| {
+            file.parent()
+                .into_iter()
+                .flatten()
+                .skip(depth)
+                .any(|it| it.eq_ignore_ascii_case(OWN_FOLDER))
+        });
+        Ok(Self { path, files, own_files })
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(PathBuf::as_path)
     }
 
     pub fn files_of_type(&self, extension: &str) -> impl Iterator<Item = &Path> {
-        self.files.iter().map(PathBuf::as_path).filter(move |file| has_type(file, extension))
+        self.files().filter(move |file| has_type(file, extension))
     }
 
     pub fn file(&self, relative: impl AsRef<Path>) -> Option<PathBuf> {
@@ -104,6 +122,31 @@ pub fn any_case(base: &Path, relative: impl AsRef<Path>) -> PathBuf {
             .min_by_key(|name| (name != part, name.clone()));
         parent.join(found.as_deref().unwrap_or(part))
     })
+}
+
+/// What DOS has in `folder` under a name, which may be a long one's short form, such as `REDGUA~1`.
+pub fn dos_entry(folder: &Path, name: &str) -> Option<PathBuf> {
+    Some(any_case(folder, name)).filter(|path| path.exists()).or_else(|| {
+        let (start, number) = name.split('.').next()?.split_once('~')?;
+        let entries = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
+        let begins = |path: &PathBuf| {
+            let long = path.file_name().unwrap_or_default();
+            let short = long.to_string_lossy().to_uppercase().replace(' ', "");
+            short.starts_with(start) && super::dos::name(long).is_none()
+        };
+        let mut paths: Vec<_> = entries.filter(begins).collect();
+        paths.sort();
+        paths.into_iter().nth(number.parse::<usize>().ok()?.checked_sub(1)?)
+    })
+}
+
+pub fn is_program(file: &Path) -> bool {
+    PROGRAM_TYPES.iter().any(|kind| has_type(file, kind))
+}
+
+/// In small letters.
+pub fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 pub fn has_type(file: &Path, extension: &str) -> bool {

@@ -1,27 +1,36 @@
 //! `sst1 setup`: from an installed DOS Glide game to a configuration that starts it.
 
+pub mod autoexec;
+mod batch;
+pub mod catalogue;
+pub mod choices;
 pub mod config;
-mod drives;
+mod cue;
+mod discs;
+pub mod dos;
+mod edits;
 pub mod folder;
-mod game;
-pub mod ini;
+pub mod game;
+mod ini;
+mod launch;
 pub mod library;
+pub mod machine;
 mod mounts;
 mod overlay;
-mod plan;
+pub mod plan;
+mod saves;
+mod search;
+mod shop;
+mod sources;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::console::print;
 use crate::emulator::Emulator;
-use config::Config;
-use folder::Folder;
+use autoexec::Ending;
 use game::Game;
-use mounts::{Kind, Mount};
-use overlay::{Overlay, Route};
-use plan::Plan;
 
 /// Write an emulator's configuration for an installed game, and print the command that starts it
 #[derive(clap::Args)]
@@ -36,109 +45,62 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     library: Option<PathBuf>,
     #[command(flatten)]
-    choices: Choices,
+    named: Named,
 }
 
-/// What the user can say about a set-up. Files count from the game's folder, or else from the
-/// working directory.
+/// The files that the user can name. They count from the game's folder, or else from the working
+/// directory.
 #[derive(clap::Args)]
-pub struct Choices {
-    /// The .EXE, .COM or .BAT file to start [default: the one that uses Glide]
+pub struct Named {
+    /// The .EXE, .COM or .BAT file to start, such as SETUP [default: the game's 3dfx version]
     #[arg(long, value_name = "FILE")]
-    program: Option<PathBuf>,
+    pub program: Option<PathBuf>,
     /// 3dfx's GLIDE2X.OVL [default: the one in the game's folder]
     #[arg(long, value_name = "FILE")]
     overlay: Option<PathBuf>,
-    /// A CD image or cue sheet [default: what the folder's dosbox*.conf mounts, or its only one]
+    /// A CD image or cue sheet, once for each disc [default: the shop's, or those in the folder]
     #[arg(long, value_name = "FILE")]
-    cd: Option<PathBuf>,
-    /// Replace the files of an earlier set-up where they differ
+    cd: Vec<PathBuf>,
+    /// Keep these three in place of those that were kept before
     #[arg(long)]
-    force: bool,
-}
-
-impl Choices {
-    pub fn any(&self) -> bool {
-        self.force || [&self.program, &self.overlay, &self.cd].iter().any(|it| it.is_some())
-    }
+    pub force: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let emulator = args.emulator;
-    let folder = Folder::list(&args.folder)?;
-    let library = match &args.library {
-        Some(path) => Some(folder::existing_file(path)?),
-        None => library::installed(),
-    };
-    let config = set_up(&folder, &args.choices, emulator, library.as_deref())?;
+    let library =
+        args.library.as_deref().map(folder::existing_file).transpose()?.or_else(library::find);
+    let mut game = Game::open(&args.folder, args.named.program.as_deref(), emulator)?;
+    for (key, values) in game.named(&args.named)? {
+        let (kept, values): (_, Vec<_>) =
+            (game.kept.get(key), values.iter().map(String::as_str).collect());
+        ensure!(
+            kept.is_empty() || kept == values || args.named.force,
+            "{} keeps another {key}, {}; --force replaces it",
+            game.kept.path.display(),
+            kept.join(", ")
+        );
+        game.kept.set("", key, &values);
+    }
+    game.keep(library.as_deref(), true)?;
+    game.plan.write()?;
     if library.is_none() {
         print(format_args!(
             "{} is not installed with this program, so {emulator} will look among the system's \
-             libraries.\nTo name it, run this again with --library FILE --force.",
+             libraries.\n`sst1 run` builds it, or you can name one with --library FILE.",
             library::name()
         ))?;
     }
-    let command = start_command(emulator, &config)?;
+    let command = start_command(emulator, &game.config_path(emulator))?;
     print(format_args!(
         "Start the game with `sst1 run`, or with your patched {emulator}:\n{command}"
     ))?;
     Ok(())
 }
 
-/// Writes the files, and gives the configuration's path.
-pub fn set_up(
-    folder: &Folder,
-    choices: &Choices,
-    emulator: Emulator,
-    library: Option<&Path>,
-) -> Result<PathBuf> {
-    let shipped = mounts::shipped(folder);
-    let game = Game::find(folder, choices.program.as_deref(), &shipped)?;
-    let overlay = Overlay::choose(folder, &game, choices.overlay.as_deref())?;
-    let cd = choices.cd.as_deref().map(|named| folder.named_file(named)).transpose()?;
-    let mut mounts = drives::others(folder, &game, shipped, cd.clone())?;
-
-    let mut plan = Plan::new(choices.force);
-    let mut notes = vec![format!("Game: {}", game.program.display())];
-    let mut route = Route::InPlace;
-    if let Some(overlay) = &overlay {
-        route = overlay.route(&game)?;
-        notes.push(format!("Overlay: {}", overlay.path.display()));
-        if let Some(copy) = route.copy_path(&game) {
-            plan.add(copy, overlay.bytes.clone())?;
-        }
-    }
-    let discs = mounts.iter().filter(|mount| mount.is_cd()).flat_map(|mount| &mount.paths);
-    notes.extend(discs.map(|disc| format!("CD: {}", disc.display())));
-    if route == Route::Layer {
-        notes.push(add_layer(&game, &mut mounts));
-    }
-
-    let on_path = route == Route::Path;
-    let config = Config { emulator, game: &game, mounts: &mounts, on_path, library };
-    let config_path = game.home.join(emulator.config_name());
-    plan.add(config_path.clone(), config.text()?.into_bytes())?;
-    print(notes.join("\n"))?;
-    let inputs = [overlay.as_ref().map(|it| it.path.as_path()), cd.as_deref(), library];
-    plan.write(&inputs.into_iter().flatten().collect::<Vec<_>>())?;
-    Ok(config_path)
-}
-
-/// Mounts the layer that holds the overlay, and says what that means for the player.
-fn add_layer(game: &Game, mounts: &mut Vec<Mount>) -> String {
-    let layer = folder::any_case(&game.drive, overlay::LAYER_FOLDER);
-    let mut note = format!(
-        "Another {} lies beside the game, so its drive gets a layer that hides it.\n\
-         What the game saves from now on goes to {}",
-        overlay::FILE_NAME,
-        layer.display()
-    );
-    // A drive takes only one.
-    for shops in mounts.extract_if(.., |mount| mount.letter == game.letter) {
-        note += &format!("\nCopy there any saved games from {}", shops.paths[0].display());
-    }
-    mounts.insert(0, Mount::new(game.letter, Kind::Layer, &layer));
-    note
+/// A file as the player's choices name it: from `home` if it is inside.
+fn path_text(path: &Path, home: &Path) -> Result<String> {
+    config::setting(path.strip_prefix(home).unwrap_or(path)).map(String::from)
 }
 
 /// Each path on a line of its own, after a message.
@@ -148,7 +110,7 @@ pub fn listed<'a>(paths: impl IntoIterator<Item = &'a Path>) -> String {
 
 fn start_command(emulator: Emulator, config: &Path) -> Result<String> {
     let mut command = emulator.program_names()[0].to_owned();
-    for argument in config::arguments(emulator, config) {
+    for argument in config::arguments(emulator, config, Ending::Pause) {
         let text = argument.to_str().with_context(|| format!("{argument:?} is not UTF-8"))?;
         // A Windows path holds no double quote.
         let is_windows_path = cfg!(windows) && !text.starts_with('-');

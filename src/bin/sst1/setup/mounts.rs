@@ -1,17 +1,17 @@
-//! The mounts of the configuration that a shop ships with a game.
+//! Drives, and what `mount` and `imgmount` say of them.
 //!
-//! Only letters, known types, plain labels and paths inside the game's folder are taken from it.
-//! None of its text is passed on as a command.
+//! Only letters, known types, plain labels, sizes and paths are taken from such a line. None of its
+//! text is passed on as a command.
 
 use std::path::{Component, Path, PathBuf};
 
-use super::folder::{self, Folder};
-use super::ini::Ini;
-use crate::console::tell;
+use super::dos::{self, DosPath};
+use super::folder;
 
 /// No game has more, and each costs a search of the disk.
-const MAX_MOUNTS: usize = 64;
 const MAX_PATHS: usize = 64;
+/// The emulators' arithmetic overflows not far beyond this.
+const MAX_FREE_MB: u32 = 2000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -24,7 +24,7 @@ pub enum Kind {
     FloppyImages,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Mount {
     /// A small letter.
     pub letter: char,
@@ -32,11 +32,12 @@ pub struct Mount {
     /// One folder, or one image for each disc.
     pub paths: Vec<PathBuf>,
     pub label: Option<String>,
+    pub free_mb: Option<u32>,
 }
 
 impl Mount {
-    pub fn new(letter: char, kind: Kind, path: &Path) -> Self {
-        Self { letter, kind, paths: vec![path.into()], label: None }
+    pub fn new(letter: char, kind: Kind, paths: Vec<PathBuf>) -> Self {
+        Self { letter, kind, paths, label: None, free_mb: None }
     }
 
     pub fn is_cd(&self) -> bool {
@@ -47,133 +48,107 @@ impl Mount {
         matches!(self.kind, Kind::CdImages | Kind::FloppyImages)
     }
 
-    /// What the words after `mount` or `imgmount` say, if it is a kind of mount that we know.
-    fn parse(images: bool, words: &[&str]) -> Option<Self> {
-        let (mut plain, mut kind, mut label) = (Vec::new(), String::new(), None);
-        let mut words = words.iter().copied();
+    /// Two mounts of one slot exclude each other.
+    pub fn slot(&self) -> (char, bool) {
+        (self.letter, self.kind == Kind::Layer)
+    }
+
+    /// What a line mounts, if that is of a kind that we know, and the switches that are passed over.
+    pub fn parse(line: &str) -> Option<(Self, Vec<&str>)> {
+        let (command, rest) = dos::command(line);
+        let images = ["mount", "imgmount"].iter().position(|it| *it == command)? == 1;
+        let (mut plain, mut unused) = (Vec::new(), Vec::new());
+        let (mut kind, mut label, mut free_mb) = (String::new(), None, None);
+        let mut words = dos::words(rest).into_iter().peekable();
         while let Some(word) = words.next() {
             match word.to_ascii_lowercase().as_str() {
+                "-u" => return None,
                 "-t" => kind = words.next()?.to_ascii_lowercase(),
+                "-fs" if words.next()?.eq_ignore_ascii_case("iso") => kind = "iso".into(),
+                "-fs" => {}
                 "-label" => label = words.next(),
-                "-fs" | "-freesize" | "-size" | "-usecd" => _ = words.next(),
-                // DOSBox-X may have a controller's name after it.
-                "-ide" => break,
-                flag if flag.starts_with('-') => {}
+                "-freesize" => free_mb = words.next()?.parse().ok(),
+                "-size" | "-usecd" => unused.extend([word, words.next()?]),
+                // DOSBox-X may have a controller's name after it, such as `2m`.
+                "-ide" => {
+                    let names = |it: &&str| it.len() <= 2 || ["auto", "none"].contains(it);
+                    unused.extend(
+                        [word]
+                            .into_iter()
+                            .chain(words.next_if(|it| names(it) && !it.starts_with('-'))),
+                    );
+                }
+                flag if flag.starts_with('-') => unused.push(word),
                 _ => plain.push(word),
             }
         }
+        let (drive, paths) = plain.split_first()?;
+        let is_disc = ["iso", "cue", "ins", "inst", "gog", "chd"]
+            .iter()
+            .any(|it| paths.iter().any(|path| folder::has_type(path.as_ref(), it)));
         let kind = match (images, kind.as_str()) {
             (false, "" | "dir") => Kind::Folder,
             (false, "overlay") => Kind::Layer,
             (false, "cdrom") => Kind::CdFolder,
             (false, "floppy") => Kind::FloppyFolder,
             (true, "iso" | "cdrom") => Kind::CdImages,
+            (true, "") if is_disc => Kind::CdImages,
             (true, "floppy") => Kind::FloppyImages,
             _ => return None,
         };
-        let (drive, paths) = plain.split_first()?;
-        let letter = drive.trim_end_matches([':', '\\']).to_ascii_lowercase().parse().ok()?;
-        let most_paths = if images { MAX_PATHS } else { 1 };
         let is_plain = |label: &&str| {
             label.starts_with(|c: char| c.is_ascii_alphanumeric())
                 && label.chars().all(|c| c.is_ascii_alphanumeric() || " _-.".contains(c))
         };
-        (('a'..='y').contains(&letter) && (1..=most_paths).contains(&paths.len())).then(|| Self {
-            letter,
+        let mount = Self {
+            letter: dos::letter(drive)?,
             kind,
             paths: paths.iter().map(|path| path.replace('\\', "/").into()).collect(),
             label: label.filter(is_plain).map(String::from),
-        })
-    }
-
-    /// The same with its paths counted from `base`, if they all are in the game's folder.
-    fn found_from(&self, base: &Path, folder: &Folder) -> Option<Self> {
-        let find = |path: &PathBuf| {
-            let mut whole = PathBuf::new();
-            for part in base.join(path).components() {
-                match part {
-                    Component::ParentDir => _ = whole.pop(),
-                    _ => whole.push(part),
-                }
-            }
-            let found = folder::any_case(&folder.path, whole.strip_prefix(&folder.path).ok()?);
-            let fits = if self.has_images() { found.is_file() } else { found.is_dir() };
-            fits.then_some(found)
+            free_mb: free_mb
+                .filter(|_| matches!(kind, Kind::Folder | Kind::Layer))
+                .map(|mb: u32| mb.min(MAX_FREE_MB)),
         };
-        Some(Self { paths: self.paths.iter().map(find).collect::<Option<_>>()?, ..self.clone() })
+        (1..=if images { MAX_PATHS } else { 1 }).contains(&paths.len()).then_some((mount, unused))
+    }
+
+    /// The same with each path as `find` gives it, if all of them exist.
+    pub fn found(&self, find: impl Fn(&Path) -> Option<PathBuf>) -> Option<Self> {
+        let fits = |path: &PathBuf| if self.has_images() { path.is_file() } else { path.is_dir() };
+        let paths = self.paths.iter().map(|path| find(path).filter(fits)).collect::<Option<_>>()?;
+        Some(Self { paths, ..self.clone() })
     }
 }
 
-/// The mounts of the first `dosbox*.conf` that has any. It says which of them it leaves out.
-pub fn shipped(folder: &Folder) -> Vec<Mount> {
-    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let mut configs: Vec<_> =
-        folder.files_of_type("conf").filter(|path| name(path).starts_with("dosbox")).collect();
-    // GOG has others for a game's set-up program and for network play.
-    configs.sort_by_key(|path| !name(path).contains("single"));
-    let mut each = configs.into_iter().map(|config| match Ini::read(config) {
-        Ok(ini) => mounts_of(config, &ini, folder),
-        Err(cause) => {
-            tell(format_args!("sst1: left out: {cause:#}"));
-            Vec::new()
+/// `base/path` as the disk spells it, unless that is outside `top`.
+pub fn inside(top: &Path, base: &Path, path: &Path) -> Option<PathBuf> {
+    let mut whole = PathBuf::new();
+    for part in base.join(path).components() {
+        match part {
+            Component::ParentDir => _ = whole.pop(),
+            _ => whole.push(part),
         }
+    }
+    let mut parts = whole.iter();
+    let is_inside =
+        top.iter().all(|own| parts.next().is_some_and(|it| it.eq_ignore_ascii_case(own)));
+    is_inside.then(|| folder::any_case(top, parts.as_path()))
+}
+
+/// The file or folder of the host that DOS has at `path`.
+pub fn host_path(mounts: &[Mount], path: &DosPath) -> Option<PathBuf> {
+    let drives = mounts.iter().filter(|it| it.letter == path.letter && !it.has_images());
+    let below = |mount: &Mount| {
+        path.names.iter().try_fold(mount.paths[0].clone(), |at, name| folder::dos_entry(&at, name))
+    };
+    drives.filter_map(below).next()
+}
+
+/// Where DOS sees a file of the host, on C: if it can.
+pub fn dos_path(mounts: &[Mount], file: &Path) -> Option<DosPath> {
+    let seen = mounts.iter().filter(|mount| !mount.has_images()).filter_map(|mount| {
+        let names = file.strip_prefix(&mount.paths[0]).ok()?.iter().map(dos::name);
+        Some(DosPath { letter: mount.letter, names: names.collect::<Option<_>>()? })
     });
-    each.find(|mounts| !mounts.is_empty()).unwrap_or_default()
-}
-
-fn mounts_of(config: &Path, ini: &Ini, folder: &Folder) -> Vec<Mount> {
-    let lines: Vec<_> = ini.section("autoexec").filter_map(mount_line).take(MAX_MOUNTS).collect();
-    let found_from = |base: &PathBuf| -> Vec<_> {
-        lines.iter().map(|(_, mount)| mount.as_ref()?.found_from(base, folder)).collect()
-    };
-    // Paths count from where DOSBox is started, which only the shop's launcher knows.
-    let beside = config.parent().unwrap_or(config);
-    let bases = [folder.path.clone(), beside.join("DOSBOX"), beside.into()];
-    let best = bases.iter().map(found_from).max_by_key(|found| found.iter().flatten().count());
-
-    let mut mounts: Vec<Mount> = Vec::new();
-    for ((line, _), found) in lines.iter().zip(best.unwrap_or_default()) {
-        let slot = |mount: &Mount| (mount.letter, mount.kind == Kind::Layer);
-        match found {
-            // A menu may mount one drive in each of its branches.
-            Some(mount) if mounts.iter().any(|other| slot(other) == slot(&mount)) => {}
-            Some(mount) => mounts.push(mount),
-            None => tell(format_args!(
-                "sst1: left out {line:?} of {}: it names no folder, CD or floppy in {}",
-                config.display(),
-                folder.path.display()
-            )),
-        }
-    }
-    mounts
-}
-
-/// A line that mounts something, and what that is if we can tell.
-fn mount_line(line: &str) -> Option<(&str, Option<Mount>)> {
-    let words = words(line.trim_start_matches('@'));
-    let (command, arguments) = words.split_first()?;
-    let command = command.to_ascii_lowercase();
-    let images = match command.trim_start_matches("z:\\").trim_end_matches(".com") {
-        "mount" => false,
-        "imgmount" => true,
-        _ => return None,
-    };
-    let unmounts = arguments.iter().any(|word| word.eq_ignore_ascii_case("-u"));
-    (!unmounts).then(|| (line, Mount::parse(images, arguments)))
-}
-
-/// A command's words as DOSBox's shell parts them, up to any redirection.
-fn words(line: &str) -> Vec<&str> {
-    let mut words = Vec::new();
-    for (index, part) in line.split('"').enumerate() {
-        if index % 2 == 1 {
-            words.push(part);
-        } else if let Some((before, _)) = part.split_once(['>', '<', '|']) {
-            words.extend(before.split_whitespace());
-            break;
-        } else {
-            words.extend(part.split_whitespace());
-        }
-    }
-    words
+    seen.min_by_key(|path| (path.letter != 'c', path.names.len()))
 }
