@@ -13,7 +13,7 @@ pub const SST1: &str = env!("CARGO_BIN_EXE_sst1");
 
 pub const ROOT_DRIVE: &str = "mount c . -freesize 512";
 pub const OWN_DRIVE: &str = r#"mount X "./sst1""#;
-pub const LOCK: &str = "config -securemode > nul";
+pub const LOCK: &str = "config -securemode";
 pub const SET_PATH: &str = r"set PATH=X:\;%PATH%";
 
 /// Standard output, then standard error.

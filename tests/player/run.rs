@@ -50,6 +50,8 @@ fn it_sets_the_game_up_and_remembers_the_emulator() {
     let said = run(&game, &[]);
     assert!(!said.contains("Wrote ") && said.contains(&started), "{said}");
     assert!(!fs::exists(top.join("sst1-run.conf")).unwrap());
+    let before_the_game = said.split("[autoexec]").nth(1).unwrap().split("RGFX").next().unwrap();
+    assert!(!before_the_game.contains('>'), "a redirection spoils saved states: {said}");
 }
 
 #[test]

@@ -65,6 +65,23 @@ fn its_edits_and_choices_stay() {
 }
 
 #[test]
+fn dosbox_xs_saved_states_keep_their_memory_and_their_layer() {
+    let game = game(DOSBOX_X).with("save/1.sav", "state").with("rg.conf", "[dosbox]\nmemsize=100");
+    let game = game.with("sst1-staging.conf", STAGING).with("sst1/drive_c/1.SAV", "saved");
+    let layer = r#"mount c "./sst1/drive_c" -t overlay -freesize 512"#;
+    for _ in 0..2 {
+        game.setup(&[]).success();
+        game.assert_has("sst1.conf", &["memsize=63", ROOT_DRIVE, layer]);
+        assert_eq!(game.text("sst1-staging.conf").matches(layer).count(), 1);
+        assert_eq!(game.text("sst1/drive_c/1.SAV"), "saved");
+    }
+    let choices = game.text("sst1.ini").replace(layer, "");
+    let game = game.with("sst1.ini", choices);
+    game.setup(&[]).success();
+    assert!(game.text("1.SAV") == "saved" && !game.text("sst1.conf").contains("drive_c"));
+}
+
+#[test]
 fn a_start_of_the_players_own_stays_whole() {
     let own = "loadfix C:\\REDGUARD\\RGFX.EXE\necho bye";
     let game = game(&DOSBOX_X.replace(r"C:\REDGUARD\RGFX.EXE", own));

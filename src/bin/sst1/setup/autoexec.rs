@@ -83,18 +83,9 @@ impl Autoexec<'_> {
             );
         }
         commands.push(format!("mount {ours} {}", self.quoted(&self.plan.own(""))?));
-        if self.ending == Ending::Report {
-            let letters =
-                launch.branch.mounts.iter().filter(|it| it.has_images()).map(|it| it.letter);
-            commands.extend(
-                letters.map(|it| {
-                    format!("if not exist {it}:\\nul echo {it} >> {ours}:\\{DRIVES_FILE}")
-                }),
-            );
-        }
         if !launch.is_trusted && own.is_empty() && self.ending != Ending::Prompt {
             // So that no batch file of the shop's can mount more.
-            commands.push("config -securemode > nul".into());
+            commands.push("config -securemode".into());
         }
         commands.extend(launch.branch.variables.iter().map(|(name, value)| {
             format!("set {name}={}", dos::escaped(value).replace("%%PATH%%", "%PATH%"))
@@ -116,9 +107,16 @@ impl Autoexec<'_> {
         match self.ending {
             Ending::Prompt => return Ok(commands),
             Ending::Pause => commands.push("if errorlevel 1 pause".into()),
+            // No redirection may come before the game. It would reorder DOS's open files, and
+            // DOSBox-X would hang on a state that was saved under another configuration.
             Ending::Report => {
                 let printer = self.program(SCREEN_PRINTER, ours);
                 commands.push(format!("if errorlevel 1 {printer} > {ours}:\\{SCREEN_FILE}"));
+                let letters =
+                    launch.branch.mounts.iter().filter(|it| it.has_images()).map(|it| it.letter);
+                commands.extend(letters.map(|it| {
+                    format!("if not exist {it}:\\nul echo {it} >> {ours}:\\{DRIVES_FILE}")
+                }));
             }
         }
         commands.push("exit".into());

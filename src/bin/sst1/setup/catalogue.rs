@@ -24,6 +24,7 @@ pub struct Entry {
     pub signs: Vec<String>,
     pub add_on: bool,
     pub software_has_same_name: bool,
+    pub has_own_glide: bool,
     pub arguments: String,
     pub variables: BTreeMap<String, String>,
     pub machine: BTreeMap<String, String>,

@@ -90,6 +90,10 @@ impl ChoicesFile {
         }
     }
 
+    pub fn mentions(&self, text: &str) -> bool {
+        self.ini.lines.iter().filter_map(Line::content).any(|line| line.contains(text))
+    }
+
     /// Drops an emulator's setting, in whatever section.
     pub fn forget(&mut self, key: &str) {
         self.ini.lines.retain(|line| line.setting().is_none_or(|(name, _)| name != key));

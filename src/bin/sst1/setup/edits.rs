@@ -14,7 +14,7 @@ use super::ini::{Ini, Line};
 use super::machine::Cycles;
 use super::mounts::{self, Kind, Mount};
 use super::sources::Sources;
-use super::{discs, overlay, search};
+use super::{discs, overlay, saves, search};
 use crate::emulator::Emulator;
 
 const MARKS: &str = "# sst1's marks:";
@@ -48,6 +48,10 @@ pub fn with_marks(text: &str) -> String {
     text.replacen("\n[", &format!("{lines}\n["), 1)
 }
 
+pub fn is_first_format(ini: &Ini) -> bool {
+    stored_marks(ini).is_empty()
+}
+
 pub fn is_as_written(ini: &Ini) -> bool {
     let stored = stored_marks(ini);
     !stored.is_empty() && marked(ini).map(mark).eq(stored)
@@ -72,6 +76,11 @@ impl Edits<'_> {
             let bare = format!("{key}={value}").replace(' ', "");
             let was_written =
                 key == "voodoo_plugin" || FIRST_SETTINGS.split(' ').any(|it| it == bare);
+            // A saved state loads only into as much memory as it was saved from.
+            let was_written = was_written
+                && !(key == "memsize"
+                    && self.emulator == Emulator::DosboxX
+                    && saves::has_states(&self.sources.folder, self.home));
             match key.as_str() {
                 _ if marks.is_empty() && was_written => {}
                 "voodoo_plugin_options" if value.is_empty() => {}
@@ -168,8 +177,20 @@ impl Edits<'_> {
     fn carry_mount(&self, mount: &Mount, file: &mut ChoicesFile) -> Result<bool> {
         let shops = self.sources.starts.iter().flat_map(|start| &start.branch.mounts);
         let mut known = shops.map(|it| Mount { free_mb: None, ..it.clone() });
-        let is_layer = mount.paths[0].ends_with(Path::new(OWN_FOLDER).join("drive_c"));
+        let is_layer = mount.paths[0].ends_with(Path::new(OWN_FOLDER).join(saves::LAYER));
         let is_home = *mount == Mount::new('c', Kind::Folder, vec![self.home.into()]);
+        // It is still there if saved states need it.
+        if is_layer && mount.paths[0].is_dir() {
+            let path = super::path_text(&mount.paths[0], self.home)?;
+            saves::keep_layer(
+                file,
+                &format!(
+                    "mount {} \"./{}\" -t overlay -freesize 512",
+                    mount.letter,
+                    dos::escaped(&path)
+                ),
+            );
+        }
         if is_layer || is_home || known.any(|it| it == *mount) {
             return Ok(true);
         }
@@ -185,9 +206,9 @@ impl Edits<'_> {
     /// The first format's copy, if it is of no overlay that the game would get anyway.
     fn chosen_overlay(&self) -> Option<PathBuf> {
         let folder = &self.sources.folder;
-        let had_layer = self.ini.section("autoexec").any(|line| line.contains("drive_c"));
+        let had_layer = self.ini.section("autoexec").any(|line| line.contains(saves::LAYER));
         let is_in_layer =
-            |path: &Path| path.iter().any(|it| it.to_string_lossy().starts_with("drive_c"));
+            |path: &Path| path.iter().any(|it| it.to_string_lossy().starts_with(saves::LAYER));
         let copies = folder
             .own_files
             .iter()

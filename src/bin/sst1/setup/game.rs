@@ -37,10 +37,10 @@ impl Game {
         let mut sources = Sources::read(path)?;
         let program = program.map(|named| named_program(&sources, named)).transpose()?;
         let home = find_home(&sources, program.as_deref())?;
-        if saves::bring_out(&sources, &home)? {
+        let (kept, plan) = (ChoicesFile::open(&home)?, Plan::new(&home));
+        if saves::bring_out(&sources, &home, &kept)? {
             sources.folder = Folder::list(path)?;
         }
-        let (kept, plan) = (ChoicesFile::open(&home)?, Plan::new(&home));
         let mut game = Self { sources, home, kept, plan, emulator, edited: Vec::new(), program };
         // The edits for the emulator in use count last.
         let others = Emulator::ALL.into_iter().filter(|&it| it != emulator);

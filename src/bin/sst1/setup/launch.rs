@@ -98,14 +98,11 @@ impl Launch {
             Some(bytes) => Ok(Overlay { path: home.join(path), bytes: bytes.into() }),
             None => Overlay::open(&named(path)?),
         });
-        let is_optional = is_tool || ending == Ending::Prompt;
-        launch.choose_overlay(
-            overlay.transpose()?,
-            &files,
-            folder,
-            needs(Need::Overlay),
-            is_optional,
-        )?;
+        let is_optional =
+            is_tool || ending == Ending::Prompt || entry.is_some_and(|it| it.has_own_glide);
+        let is_needed =
+            if is_optional { Some(false) } else { needs(Need::Overlay).then_some(true) };
+        launch.choose_overlay(overlay.transpose()?, &files, folder, is_needed)?;
         launch.give_room(entry.and_then(|it| it.free_mb).unwrap_or(0));
         launch.nests = needs(Need::Subfolder) && !is_shops && launch.call().folder.names.is_empty();
         launch.summarise(entry, files.first().copied());
@@ -251,13 +248,13 @@ impl Launch {
         dos::check_text(&call.arguments)
     }
 
+    /// `is_needed` is what is known apart from the programs' content.
     fn choose_overlay(
         &mut self,
         named: Option<Overlay>,
         files: &[&Path],
         folder: &Folder,
-        is_known_to: bool,
-        is_optional: bool,
+        is_needed: Option<bool>,
     ) -> Result<()> {
         // A game looks in the current folder, and then along PATH.
         let mounts = &self.branch.mounts;
@@ -280,10 +277,10 @@ impl Launch {
         };
         self.overlay = match (named, glide) {
             (Some(named), _) => Some(named),
-            _ if is_optional => found().ok(),
-            (_, Some(Glide::Own | Glide::Driver)) if !is_known_to => None,
+            _ if is_needed == Some(false) => found().ok(),
+            (_, Some(Glide::Own | Glide::Driver)) if is_needed.is_none() => None,
             (_, Some(Glide::Overlay)) => Some(found()?),
-            (_, None) if is_known_to || another_loads_it() => Some(found()?),
+            (_, None) if is_needed.is_some() || another_loads_it() => Some(found()?),
             _ => found().inspect_err(|_| self.remarks.push(super::overlay::UNSURE.into())).ok(),
         };
         let differs = |overlay: &Overlay| {

@@ -7,19 +7,45 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use super::folder::{self, OWN_FOLDER};
-use super::overlay;
+use super::choices::ChoicesFile;
+use super::folder::{self, Folder, OWN_FOLDER};
+use super::ini::Ini;
 use super::plan::{copy, earlier};
 use super::sources::Sources;
+use super::{edits, overlay};
 use crate::console::print;
+use crate::emulator::Emulator;
+
+pub const LAYER: &str = "drive_c";
 
 /// Copying a folder gives its files new times, in any order.
 const SAME_TIME: Duration = Duration::from_secs(60);
 
+/// DOSBox-X's, which load only into the machine and the drives that they were saved from.
+pub fn has_states(folder: &Folder, home: &Path) -> bool {
+    folder.files_of_type("sav").any(|file| file.parent() == Some(&home.join("save")))
+}
+
+/// Makes the layer's mount a choice of the player's.
+pub fn keep_layer(file: &mut ChoicesFile, mount: &str) {
+    if !file.mentions(LAYER) {
+        file.add("autoexec", "# Your saved states need the next line. Without it, sst1 moves the saved games out of that layer.");
+        file.add("autoexec", mount);
+    }
+}
+
 /// Says whether there were any.
-pub fn bring_out(sources: &Sources, home: &Path) -> Result<bool> {
+pub fn bring_out(sources: &Sources, home: &Path, choices: &ChoicesFile) -> Result<bool> {
+    let config =
+        Ini::read(&folder::any_case(home, Emulator::DosboxX.config_name())).unwrap_or_default();
+    let is_in_states = edits::is_first_format(&config)
+        && config.section("autoexec").any(|line| line.contains(LAYER))
+        && has_states(&sources.folder, home);
+    if is_in_states || choices.mentions(LAYER) {
+        return Ok(false);
+    }
     let drives = sources.folder.own_files.iter().filter_map(|file| {
-        let layer = file.ancestors().find(|it| is_named(it, "drive_c"))?;
+        let layer = file.ancestors().find(|it| is_named(it, LAYER))?;
         layer.parent().filter(|it| is_named(it, OWN_FOLDER))?.parent().map(|drive| (layer, drive))
     });
     let mut drives: Vec<_> = drives.filter(|(_, drive)| drive.starts_with(home)).collect();
