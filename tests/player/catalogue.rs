@@ -189,6 +189,24 @@ fn a_software_version_under_the_same_name_is_pointed_out() {
 }
 
 #[test]
+fn a_game_that_lacks_its_3dfx_program_gets_its_advice() {
+    let game = Folder::named("game").with("DESCENT2.EXE", plain());
+    game.refuses(&[], &["Descent II without its 3dfx program", "GOG and Steam lack"]);
+    assert!(
+        game.with("a.conf", "[autoexec]\ndescent2").succeeds(&[]).contains("GOG and Steam lack")
+    );
+}
+
+#[test]
+fn a_set_up_program_gets_the_games_machine_and_is_not_kept() {
+    let game = laid_out("Prost Grand Prix").with("PROST/SETUP.EXE", plain());
+    game.succeeds(&["--program", "setup"]);
+    game.assert_has("sst1.conf", &["cycles=fixed 30000", "irq=5", r"C:\PROST\SETUP.EXE"]);
+    game.succeeds(&[]);
+    game.assert_has("sst1.conf", &["cycles=max", r"C:\PROST\PGP.EXE"]);
+}
+
+#[test]
 fn redguards_resolution_gets_its_board_or_a_clear_message() {
     for (number, choices, options, complains) in [
         (7, "", "filter=on", false),

@@ -101,3 +101,14 @@ fn edits_of_the_configuration_move_to_the_choices() {
     }
     assert_eq!(game.text("sst1/earlier/sst1.conf.1"), edited);
 }
+
+#[test]
+fn a_command_that_is_changed_there_replaces_the_kept_one() {
+    let game = Folder::gog("game").with("sst1.ini", "[autoexec]\nkeyb fr\nset A=1\n");
+    game.succeeds(&[]);
+    let edited = game.text("sst1.conf").replace("keyb fr", "keyb gr");
+    let game = game.with("sst1.conf", edited);
+    game.succeeds(&[]);
+    game.assert_has("sst1.conf", &["set A=1", "keyb gr"]);
+    assert!(!game.text("sst1.conf").contains("keyb fr"));
+}

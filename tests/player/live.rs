@@ -144,7 +144,7 @@ fn a_batch_file_cannot_mount_the_hosts_folders() {
     let game = Folder::named("game").with("../disc/DISC.TXT", "private").with("run.bat", batch);
     let game = with_probe(game.with("dosbox.conf", "[autoexec]\nmount c .\nc:\nrun"), "GO.EXE");
     assert_sees(&game, &[], "", &["disc="]);
-    assert_sees(&game, &["--program", "run.bat"], "", &["disc=private"]);
+    assert_sees(&game, &["--program", "run.bat"], "", &["disc="]);
 }
 
 #[test]

@@ -56,7 +56,9 @@ fn with_menu(game: Folder) -> Folder {
 #[test]
 fn a_menu_gives_the_3dfx_branch_or_that_of_the_named_program() {
     for game in [game(MENU), game("call run").with("run.bat", MENU)].map(with_menu) {
-        assert!(game.succeeds(&[]).contains(r"also starts C:\BASE\PLAIN.EXE, C:\MORE\FAST.EXE"));
+        assert!(
+            game.succeeds(&[]).contains(r"also starts C:\BASE\PLAIN.EXE, C:\MORE\FAST.EXE -more")
+        );
         let disc = r#"imgmount d "./base.cue" -t iso"#;
         assert_eq!(
             game.commands("sst1.conf"),
@@ -127,6 +129,65 @@ fn an_encoding_that_is_not_read_is_named() {
         let said = game.with_disc("é.cue").succeeds(&[]);
         assert!(said.contains("dosbox.conf") && said.contains("encoding is not UTF-8"), "{said}");
     }
+}
+
+#[test]
+fn a_start_is_found_wherever_the_shop_has_put_it() {
+    let start = "set A=1\ncd bin\ngo -x";
+    let collection = format!("[autoexec]\nmount c .\\eXoDOS\\Game\nc:\n{start}");
+    let launcher =
+        r#"dosbox.exe -conf a.conf -c "mount c ." -c "c:" -c "set A=1" -c "cd bin" -c "go -x""#;
+    for files in [
+        &[("../!dos/game/dosbox.conf", &*collection)][..],
+        &[
+            ("a.conf", "[autoexec]\nmount c bin\nset A=1"),
+            ("a_single.conf", "[autoexec]\nc:\ngo -x"),
+        ],
+        &[("Launch.bat", launcher)],
+        &[
+            ("RUN.BAT", &format!("choice /c12\nif errorlevel 2 exit\n{start}")),
+            ("NETWORK.BAT", "bin\\go -net"),
+        ],
+    ] {
+        let game = Folder::named("game").with("bin/go.exe", linked());
+        let game = files.iter().fold(game, |game, (name, text)| game.with(name, text));
+        game.succeeds(&[]);
+        let commands = game.commands("sst1.conf");
+        assert!(
+            commands.contains(&"set A=1".into()) && commands.last().unwrap().ends_with("GO.EXE -x"),
+            "{commands:?}"
+        );
+    }
+}
+
+#[test]
+fn labels_extenders_and_settings_in_commands_count() {
+    let menu = "cd bin\nchoice\nif errorlevel 2 goto 3dfx\n:soft\ndos4gw go.exe\nexit\n\
+        :3dfx\nconfig -set \"sblaster irq=5\"\ncycles 50000\nDOS4GW.EXE go.exe -h";
+    let game = game(menu).with("bin/go.exe", glide_game()).with("bin/dos4gw.exe", plain());
+    assert!(game.succeeds(&[]).contains(r"also starts C:\BIN\GO.EXE;"));
+    game.assert_has(
+        "sst1.conf",
+        &["cycles=fixed 50000", "irq=5", r"C:\BIN\DOS4GW.EXE C:\BIN\GO.EXE -h"],
+    );
+}
+
+#[test]
+fn a_named_batch_file_that_mounts_is_followed_and_stays_inside() {
+    let game = game("")
+        .with("a.bat", "imgmount d a.cue -t iso\nmount e ..\ngo -a")
+        .with("go.exe", plain());
+    let game = game.with_disc("a.cue").with_disc("other.cue");
+    assert!(game.succeeds(&["--program", "a.bat"]).contains("left out of a.bat: \"mount e ..\""));
+    game.assert_has("sst1.conf", &[r#"imgmount d "./a.cue" -t iso"#, LOCK, r"C:\GO.EXE -a"]);
+}
+
+#[test]
+fn staging_finds_the_saved_games_in_a_shops_layer() {
+    let game =
+        game("mount c saves -t overlay\ngo").with("go.exe", linked()).with("saves/Game/a.sav", "1");
+    game.setup(&["--for", "staging"]).success();
+    assert_eq!(game.text("saves/GAME/A.SAV"), "1");
 }
 
 #[test]

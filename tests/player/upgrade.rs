@@ -82,6 +82,15 @@ fn dosbox_xs_saved_states_keep_their_memory_and_their_layer() {
 }
 
 #[test]
+fn each_emulator_keeps_its_own_edits() {
+    let game = game(&DOSBOX_X.replace("150000", "50000"));
+    let game = game.with("sst1-staging.conf", STAGING.replace("150000", "90000"));
+    game.setup(&[]).success();
+    game.assert_has("sst1.conf", &["cycles=fixed 50000"]);
+    game.assert_has("sst1-staging.conf", &["cpu_cycles=90000"]);
+}
+
+#[test]
 fn a_start_of_the_players_own_stays_whole() {
     let own = "loadfix C:\\REDGUARD\\RGFX.EXE\necho bye";
     let game = game(&DOSBOX_X.replace(r"C:\REDGUARD\RGFX.EXE", own));
@@ -92,6 +101,11 @@ fn a_start_of_the_players_own_stays_whole() {
         "{text}"
     );
     assert_eq!(text.matches("RGFX").count(), 1);
+    let game = game.with("SETUP.EXE", plain());
+    game.succeeds(&["--program", "setup"]);
+    assert!(
+        game.text("sst1.conf").contains("SETUP.EXE") && !game.text("sst1.conf").contains("RGFX")
+    );
 }
 
 #[test]

@@ -84,7 +84,7 @@ pub fn run(args: Args) -> Result<()> {
         now.forget("voodoo_plugin");
     }
 
-    game.keep(Some(&library), false)?;
+    game.keep(Some(&library), None)?;
     let ending = if args.prompt { Ending::Prompt } else { Ending::Report };
     let text = game.config(&now, emulator, Some(&library), ending, true)?;
     game.plan.write()?;

@@ -83,7 +83,7 @@ impl Autoexec<'_> {
             );
         }
         commands.push(format!("mount {ours} {}", self.quoted(&self.plan.own(""))?));
-        if !launch.is_trusted && own.is_empty() && self.ending != Ending::Prompt {
+        if own.is_empty() && self.ending != Ending::Prompt {
             // So that no batch file of the shop's can mount more.
             commands.push("config -securemode".into());
         }
@@ -192,6 +192,9 @@ impl Autoexec<'_> {
             let root = self.plan.own("root");
             self.plan.link(root.join(NEST), target("../.."));
             return Ok(root);
+        }
+        if self.emulator == Emulator::DosboxStaging && mount.kind == Kind::Layer {
+            self.plan.capitalise(path.into());
         }
         // DOSBox Staging would turn the path into DOS's code page.
         if self.emulator == Emulator::DosboxStaging

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use super::dos::{self, Call, DosPath, PROGRAM_TYPES};
 use super::folder;
 use super::ini::{self, NOT_UTF_8};
+use super::machine::Machine;
 use super::mounts::{self, Kind, Mount};
+use super::search;
 
 /// Over all branches, each of which may search the disk.
 const MAX_STEPS: u32 = 5000;
@@ -26,6 +28,10 @@ pub struct Branch {
     pub calls: Vec<Call>,
     /// If its own is a batch file, what that can start.
     pub leads_to: Vec<Call>,
+    /// What its commands set.
+    pub machine: Machine,
+    /// How much its labels [hint](search::hint) at 3dfx.
+    pub hint: u8,
     /// Each with its cause.
     pub left_out: Vec<String>,
 }
@@ -59,6 +65,19 @@ pub fn branches(lines: &[&str], top: &Path, base: &Path) -> Vec<Branch> {
         let note = format!("all after its first {MAX_STEPS} commands");
         reader.branches.iter_mut().for_each(|branch| branch.left_out.push(note.clone()));
     }
+    reader.branches
+}
+
+/// The branches of a batch file that is started in its own folder, with these drives.
+pub fn of_file(file: &Path, top: &Path, mut mounts: Vec<Mount>) -> Vec<Branch> {
+    if mounts.iter().all(|it| it.slot() != ('c', false)) {
+        mounts.push(Mount::new('c', Kind::Folder, vec![top.into()]));
+    }
+    let Some(path) = mounts::dos_path(&mounts, file) else { return Vec::new() };
+    let mut reader = Reader { top, base: top, steps: 0, branches: Vec::new() };
+    let branch = Branch { mounts, ..Branch::default() };
+    let shell = Shell { branch, folders: vec![path.parent()], ..Shell::default() };
+    reader.follow(&[&path.to_string()], "", shell, 0);
     reader.branches
 }
 
@@ -118,6 +137,18 @@ impl Shell {
             line = after;
         }
         text + line
+    }
+
+    /// Such as `config -set "sblaster irq=5"`, or `cycles 50000`.
+    fn configure(&mut self, line: &str, text: &str) {
+        let text = text.replace(['"', '='], " ");
+        let words: Vec<_> = text.split_whitespace().collect();
+        let machine = &mut self.branch.machine;
+        let take =
+            |at: usize| machine.take(&words[at].to_ascii_lowercase(), &words[at + 1..].join(" "));
+        if (0..words.len().min(4)).find_map(take).is_none() {
+            self.leave_out(line, "it is for the shop's own emulator");
+        }
     }
 
     fn set(&mut self, line: &str, assignment: &str) {
@@ -235,7 +266,13 @@ impl Reader<'_> {
         let (command, rest) = dos::command(plain);
         match command.as_str() {
             _ if HARMLESS.contains(&&*command) && !plain.starts_with(['\\', '.']) => {}
-            _ if command.starts_with([':', '#', ';']) => {}
+            _ if command.starts_with(['#', ';']) => {}
+            _ if command.starts_with(':') => {
+                let hint = search::hint(command.trim_start_matches(':'));
+                shell.branch.hint =
+                    shell.branch.hint.max(hint * u8::from(!command.starts_with("::")));
+            }
+            "config" | "cycles" => shell.configure(line, &format!("{command} {rest}")),
             "exit" => shell.has_ended = true,
             "choice" => shell.answer = Answer::Choice,
             "mount" | "imgmount" => self.mount(line, &mut shell),
@@ -259,6 +296,12 @@ impl Reader<'_> {
             }
             "call" => return self.start(line, rest, String::new(), shell, depth),
             "lh" | "loadhigh" => return self.start(line, rest, command, shell, depth),
+            "dos4gw" | "dos32a" if !dos::first_word(rest).0.is_empty() => {
+                let (extender, rest) = dos::first_word(plain);
+                let own = self.find_program(&shell, extender, String::new());
+                let loader = own.map_or(command, |it| it.program.to_string());
+                return self.start(line, rest, loader, shell, depth);
+            }
             "loadfix" => {
                 let (size, after) = dos::first_word(rest);
                 let kilobytes = size.strip_prefix('-').and_then(|it| it.parse::<u16>().ok());
@@ -283,7 +326,16 @@ impl Reader<'_> {
                 self.host_path(shell, &shell.folder().join(path.to_str()?)?)
                     .filter(|it| it.is_file())
             };
-            mounts::inside(self.top, self.base, path).filter(|it| it.exists()).or_else(in_dos)
+            // A collection's paths count from above all its games.
+            let in_collection = || {
+                let mut parts = path.iter();
+                parts.find(|it| {
+                    self.top.file_name().is_some_and(|own| own.eq_ignore_ascii_case(it))
+                })?;
+                mounts::inside(self.top, self.top, parts.as_path())
+            };
+            let found = mounts::inside(self.top, self.base, path).filter(|it| it.exists());
+            found.or_else(in_dos).or_else(in_collection)
         };
         let parsed = Mount::parse(line);
         let Some((mount, unused)) =

@@ -22,6 +22,7 @@ pub struct Entry {
     pub title: String,
     pub programs: Vec<String>,
     pub signs: Vec<String>,
+    pub software: Vec<String>,
     pub add_on: bool,
     pub software_has_same_name: bool,
     pub has_own_glide: bool,
@@ -81,6 +82,15 @@ pub fn find(folder: &Folder) -> Result<Option<(&'static Entry, Vec<PathBuf>)>> {
         super::listed(games.iter().map(|(_, files)| files[0].as_path()))
     );
     Ok(games.into_iter().chain(add_ons).next())
+}
+
+/// What to tell the player, if the folder has only the software version of a known game.
+pub fn lacking_3dfx(folder: &Folder) -> Option<String> {
+    let is_there = |entry: &&Entry| {
+        entry.software.iter().any(|it| folder.files().any(|file| entry.matches(it, file)))
+    };
+    let entry = entries().iter().find(is_there).filter(|_| matches!(find(folder), Ok(None)))?;
+    Some(format!("this is {} without its 3dfx program. {}", entry.title, entry.by_hand))
 }
 
 impl Entry {

@@ -90,6 +90,14 @@ impl ChoicesFile {
         }
     }
 
+    pub fn drop_commands(&mut self, is_gone: impl Fn(&str) -> bool) {
+        let before = self.ini.lines.len();
+        self.ini.lines.retain(|line| {
+            !(line.section.ends_with("autoexec") && line.content().is_some_and(&is_gone))
+        });
+        self.changed |= self.ini.lines.len() != before;
+    }
+
     pub fn mentions(&self, text: &str) -> bool {
         self.ini.lines.iter().filter_map(Line::content).any(|line| line.contains(text))
     }

@@ -60,6 +60,8 @@ pub fn is_as_written(ini: &Ini) -> bool {
 pub struct Edits<'a> {
     pub ini: &'a Ini,
     pub emulator: Emulator,
+    /// Whether the other emulator has a configuration too.
+    pub has_twin: bool,
     pub home: &'a Path,
     pub sources: &'a Sources,
 }
@@ -84,6 +86,10 @@ impl Edits<'_> {
             match key.as_str() {
                 _ if marks.is_empty() && was_written => {}
                 "voodoo_plugin_options" if value.is_empty() => {}
+                // In the first format each emulator had its own.
+                _ if marks.is_empty() && self.has_twin => {
+                    file.set(&section_for(self.emulator, &line.section), &key, &[value])
+                }
                 "voodoo_plugin_options" => file.set_options(value),
                 "cycles" | "cpu_cycles" if value.parse::<Cycles>().is_ok() => {
                     file.set("", "cycles", &[value])
@@ -91,6 +97,11 @@ impl Edits<'_> {
                 _ => file.set(&section_for(self.emulator, &line.section), &key, &[value]),
             }
         }
+        // A command of the player's that has been changed or taken out.
+        file.drop_commands(|text| {
+            let line = Line { section: "autoexec".into(), text: text.into() };
+            marks.contains(&&*mark(&line)) && self.ini.section("autoexec").all(|it| it != text)
+        });
         let commands: Vec<_> = commands.iter().filter_map(|line| line.content()).collect();
         self.carry_commands(&commands, marks.is_empty(), file)?;
         Ok(marks.is_empty().then(|| self.chosen_overlay()).flatten())

@@ -53,6 +53,7 @@ impl Folder {
             match entry {
                 Ok(entry) => files.push(entry.into_path()),
                 Err(cause) if cause.depth() == 0 => return Err(cause.into()),
+                Err(cause) if cause.loop_ancestor().is_some() => {}
                 Err(cause) => tell(format_args!("sst1: skipped: {cause}")),
             }
         }

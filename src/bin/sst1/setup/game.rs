@@ -56,7 +56,9 @@ impl Game {
         let path = self.config_path(emulator);
         let ini = path.exists().then(|| Ini::read(&path)).transpose()?;
         let Some(ini) = ini.filter(|ini| !edits::is_as_written(ini)) else { return Ok(()) };
-        let edits = Edits { ini: &ini, emulator, home: &self.home, sources: &self.sources };
+        let has_twin = Emulator::ALL.iter().all(|&it| self.config_path(it).exists());
+        let edits =
+            Edits { ini: &ini, emulator, has_twin, home: &self.home, sources: &self.sources };
         if let Some(copy) = edits.carry_into(&mut self.kept)? {
             let text = self.overlay_text(&copy, true)?;
             self.kept.set("", "overlay", &[&text]);
@@ -90,6 +92,10 @@ impl Game {
         Ok(all.into_iter().filter(|(_, values)| !values.is_empty()).collect())
     }
 
+    pub fn names_a_tool(&self) -> bool {
+        self.program.as_deref().is_some_and(search::is_tool)
+    }
+
     /// Whether the named program is a game that sst1 would not find again.
     pub fn needs_its_program_named(&self) -> bool {
         self.program.as_deref().is_some_and(|it| !search::is_tool(it))
@@ -106,10 +112,10 @@ impl Game {
         tells: bool,
     ) -> Result<String> {
         let mut choices = file.choices(emulator)?;
-        // The player's own start of the game is no start of another program.
-        if file.get("program") != self.kept.get("program")
-            && choices.commands.last().is_some_and(|it| it == "exit")
-        {
+        // The player's own start of the game is none of another program, or with other arguments.
+        let differs =
+            ["program", "arguments"].iter().any(|key| file.get(key) != self.kept.get(key));
+        if differs && choices.commands.last().is_some_and(|it| it == "exit") {
             choices.commands.retain(|line| {
                 ["set", "mount", "imgmount"].contains(&&*super::dos::command(line).0)
             });
@@ -125,9 +131,9 @@ impl Game {
         Ok(text)
     }
 
-    /// Plans the kept choices, and the configurations that follow from them. One that cannot be
-    /// worked out is an error if it `is_asked_for`.
-    pub fn keep(&mut self, library: Option<&Path>, is_asked_for: bool) -> Result<()> {
+    /// Plans the kept choices, and the configurations that follow from them. That of the emulator in
+    /// use follows from `asked_for`, if given, and only then must be possible.
+    pub fn keep(&mut self, library: Option<&Path>, asked_for: Option<&ChoicesFile>) -> Result<()> {
         let kept = self.kept.clone();
         if let Some(text) = kept.new_text() {
             // Its own bytes would be lost.
@@ -143,10 +149,11 @@ impl Game {
                 self.plan.copy_aside(path.clone());
             }
             if is_main || path.exists() {
-                match self.config(&kept, emulator, library, Ending::Pause, is_main && is_asked_for)
-                {
+                let asked_for = asked_for.filter(|_| is_main);
+                let file = asked_for.unwrap_or(&kept);
+                match self.config(file, emulator, library, Ending::Pause, asked_for.is_some()) {
                     Ok(text) => self.plan.add(path, edits::with_marks(&text)),
-                    Err(cause) if is_main && is_asked_for => return Err(cause),
+                    Err(cause) if asked_for.is_some() => return Err(cause),
                     // Or its edits would go over later choices.
                     Err(_) if is_edited => self.plan.remove(path),
                     Err(_) => {}

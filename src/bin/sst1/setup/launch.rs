@@ -38,8 +38,6 @@ pub struct Launch {
     pub overlay_is_hidden: bool,
     /// Whether the game's drive must show its folder as a subfolder.
     pub nests: bool,
-    /// Whether the player has named the program, which may then mount what it likes.
-    pub is_trusted: bool,
     /// What is started, for the player.
     pub summary: Vec<String>,
     /// What the player should know about it.
@@ -67,18 +65,36 @@ impl Launch {
         };
         let files = pick.files();
         let is_tool = files.first().is_some_and(|it| search::is_tool(it));
-        let entry = files.iter().find_map(|it| catalogue::entry_of(it)).filter(|_| !is_tool);
+        // What a set-up program detects and saves must be right for the game.
+        let game = is_tool.then(|| sources.pick(None).ok()).flatten();
+        let games_files = game.as_ref().map_or(files.clone(), Pick::files);
+        let entry = games_files.iter().find_map(|it| catalogue::entry_of(it));
         let mut launch = Self::of_pick(&pick, folder, entry)?;
-        launch.is_trusted = program.is_some();
+        if entry.is_none()
+            && program.is_none()
+            && files.iter().all(|it| Glide::of(it, folder).is_none())
+        {
+            launch.remarks.extend(catalogue::lacking_3dfx(folder));
+        }
         launch.remarks.extend(other_programs(sources, &launch.branch));
         if is_tool {
             launch.machine.cycles = Some(Cycles::Fixed(TOOL_CYCLES));
         }
-        if let Some(entry) = entry {
+        if let Some(entry) = entry.filter(|_| !is_tool) {
             launch.follow(entry, &files, folder, choices)?;
         }
         launch.options += &choices.options;
         launch.add_arguments(&choices.arguments)?;
+        let batch =
+            files.first().filter(|it| folder::has_type(it, "bat") && !choices.arguments.is_empty());
+        if let Some(batch) =
+            batch.filter(|it| folder::read(it).is_ok_and(|text| !folder::mentions(&text, "%1")))
+        {
+            launch.remarks.push(format!(
+                "{} passes no arguments on; name what it starts with --program",
+                batch.display()
+            ));
+        }
 
         let named_discs = choices.discs.iter().map(named).collect::<Result<_>>()?;
         // Another program's branch may have another disc.
@@ -88,7 +104,7 @@ impl Launch {
         launch.remarks.extend(discs::mount(&mut launch.branch.mounts, named_discs, folder, near));
         let needs = |need| entry.is_some_and(|it| it.needs.contains(&need));
         ensure!(
-            !needs(Need::Cd) || launch.branch.mounts.iter().any(Mount::is_cd),
+            is_tool || !needs(Need::Cd) || launch.branch.mounts.iter().any(Mount::is_cd),
             "{} needs its CD, but {} has no image of it, such as game.ins; name one with --cd",
             entry.map_or("", |it| &it.title),
             folder.path.display()
@@ -103,9 +119,9 @@ impl Launch {
         let is_needed =
             if is_optional { Some(false) } else { needs(Need::Overlay).then_some(true) };
         launch.choose_overlay(overlay.transpose()?, &files, folder, is_needed)?;
-        launch.give_room(entry.and_then(|it| it.free_mb).unwrap_or(0));
+        launch.give_room(entry.and_then(|it| it.free_mb).unwrap_or(0), &choices.commands);
         launch.nests = needs(Need::Subfolder) && !is_shops && launch.call().folder.names.is_empty();
-        launch.summarise(entry, files.first().copied());
+        launch.summarise(entry.filter(|_| !is_tool), files.first().copied());
         Ok(launch)
     }
 
@@ -168,19 +184,9 @@ impl Launch {
         }
         machine.memory_mb = machine.memory_mb.max(known.memory_mb);
         let (overlay, summary) = (None, Vec::new());
-        let [overlay_is_hidden, nests, is_trusted] = [false; 3];
+        let [overlay_is_hidden, nests] = [false; 2];
         let options = DEFAULT_OPTIONS.into();
-        Ok(Self {
-            branch,
-            machine,
-            options,
-            overlay,
-            overlay_is_hidden,
-            nests,
-            is_trusted,
-            summary,
-            remarks,
-        })
+        Ok(Self { branch, machine, options, overlay, overlay_is_hidden, nests, summary, remarks })
     }
 
     fn follow(
@@ -228,14 +234,17 @@ impl Launch {
     }
 
     /// A layer hides its drive's figure, so both get it.
-    fn give_room(&mut self, least_mb: u32) {
+    fn give_room(&mut self, least_mb: u32, own_commands: &[String]) {
+        let own: Vec<_> =
+            own_commands.iter().filter_map(|line| Some(Mount::parse(line)?.0)).collect();
         let shops = self.branch.mounts.clone();
         for mount in
             self.branch.mounts.iter_mut().filter(|it| matches!(it.kind, Kind::Folder | Kind::Layer))
         {
             let named =
                 shops.iter().filter(|it| it.letter == mount.letter).filter_map(|it| it.free_mb);
-            mount.free_mb = Some(named.max().unwrap_or(FREE_MB).max(least_mb));
+            let own = own.iter().filter(|it| it.letter == mount.letter).find_map(|it| it.free_mb);
+            mount.free_mb = own.or(Some(named.max().unwrap_or(FREE_MB).max(least_mb)));
         }
     }
 
@@ -310,8 +319,9 @@ impl Launch {
 fn other_programs(sources: &Sources, taken: &Branch) -> Option<String> {
     let mut names = Vec::new();
     for call in sources.starts.iter().filter_map(|start| start.branch.calls.last()) {
-        let name = call.program.to_string();
-        if taken.calls.iter().all(|it| it.program != call.program) && !names.contains(&name) {
+        let name = format!("{} {}", call.program, call.arguments).trim().to_owned();
+        let is_taken = |it: &Call| it.program == call.program && it.arguments == call.arguments;
+        if !taken.calls.iter().any(is_taken) && !names.contains(&name) {
             names.push(name);
         }
     }

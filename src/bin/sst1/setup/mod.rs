@@ -71,7 +71,10 @@ pub fn run(args: Args) -> Result<()> {
     let library =
         args.library.as_deref().map(folder::existing_file).transpose()?.or_else(library::find);
     let mut game = Game::open(&args.folder, args.named.program.as_deref(), emulator)?;
-    for (key, values) in game.named(&args.named)? {
+    let mut named = game.named(&args.named)?;
+    // A set-up program is for this configuration alone.
+    let once = named.extract_if(.., |(key, _)| *key == "program" && game.names_a_tool()).last();
+    for (key, values) in named {
         let (kept, values): (_, Vec<_>) =
             (game.kept.get(key), values.iter().map(String::as_str).collect());
         ensure!(
@@ -82,7 +85,12 @@ pub fn run(args: Args) -> Result<()> {
         );
         game.kept.set("", key, &values);
     }
-    game.keep(library.as_deref(), true)?;
+    let mut now = game.kept.clone();
+    if let Some((key, values)) = once {
+        now.set("", key, &[&values[0]]);
+        now.set("", "arguments", &[]);
+    }
+    game.keep(library.as_deref(), Some(&now))?;
     game.plan.write()?;
     if library.is_none() {
         print(format_args!(

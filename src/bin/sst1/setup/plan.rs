@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use walkdir::WalkDir;
 
 use super::folder::{self, OWN_FOLDER};
 use crate::console::print;
@@ -23,6 +24,9 @@ enum Step {
     /// Keeps a copy of a file that has the player's own lines.
     CopyAside,
     Remove,
+    /// Gives what is in a layer its DOS name. DOSBox Staging sees no other there, and would start
+    /// a second folder of saved games.
+    Capitalise,
 }
 
 impl Plan {
@@ -55,6 +59,10 @@ impl Plan {
         self.steps.push((path, Step::Remove));
     }
 
+    pub fn capitalise(&mut self, layer: PathBuf) {
+        self.steps.push((layer, Step::Capitalise));
+    }
+
     /// What is to be written to a file.
     pub fn contents(&self, file: &Path) -> Option<&[u8]> {
         self.steps.iter().find_map(|(path, step)| match step {
@@ -70,6 +78,7 @@ impl Plan {
     fn take(&self, path: &Path, step: &Step) -> Result<()> {
         create_folder(path.parent().unwrap_or(path))?;
         match step {
+            Step::Capitalise => return capitalise(path),
             Step::Folder => return create_folder(path),
             Step::CopyAside => return copy(path, &earlier(&self.home, path)?),
             Step::Remove => {
@@ -93,6 +102,21 @@ impl Plan {
         }
         print(format_args!("Wrote {}", path.display())).map(drop)
     }
+}
+
+fn capitalise(layer: &Path) -> Result<()> {
+    for entry in WalkDir::new(layer).min_depth(1).contents_first(true).sort_by_file_name() {
+        let path = entry?.into_path();
+        let new = path.file_name().and_then(super::dos::name).map(|it| path.with_file_name(it));
+        if let Some(new) = new.filter(|it| it.symlink_metadata().is_err()) {
+            fs::rename(&path, &new).with_context(|| format!("cannot rename {}", path.display()))?;
+            print(format_args!(
+                "Renamed {} to its DOS name, so that DOSBox Staging finds it",
+                path.display()
+            ))?;
+        }
+    }
+    Ok(())
 }
 
 /// A free name for `replaced`, in the folder that keeps such files.

@@ -3,18 +3,24 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::catalogue::{self, Entry};
 use super::dos::Call;
-use super::folder::{Folder, stem};
+use super::folder::{self, Folder, stem};
 use super::search::{self, Glide};
 use super::shop::{self, Start};
+
+/// Whether a start is of a game, whether that uses Glide, whether its names say so, and how much of
+/// its branch has run by then.
+type Rank = (bool, bool, u8, usize);
 
 /// What a game's folder has to say.
 pub struct Sources {
     pub folder: Folder,
     pub starts: Vec<Start>,
+    /// Those of the batch files, each by itself.
+    batch_starts: Vec<Start>,
 }
 
 pub enum Pick<'a> {
@@ -41,7 +47,29 @@ fn files(start: &Start) -> impl Iterator<Item = &Path> {
 impl Sources {
     pub fn read(path: &Path) -> Result<Self> {
         let folder = Folder::list(path)?;
-        Ok(Self { starts: shop::starts(&folder), folder })
+        let starts = shop::starts(&folder);
+        let batch_starts = shop::batch_starts(&folder, starts.first());
+        let mut sources = Self { folder, starts, batch_starts };
+        if sources.starts.iter().all(|start| start.branch.calls.is_empty()) {
+            sources.starts.splice(..0, sources.starts_of_the_games_batch_file());
+        }
+        Ok(sources)
+    }
+
+    /// Of the batch files that start a user of Glide, that with the clearest name, unless two are alike.
+    fn starts_of_the_games_batch_file(&self) -> Vec<Start> {
+        let is_for_playing = |path: &Path| !search::is_tool(path) && !shop::is_for_side_use(path);
+        let starts =
+            self.batch_starts.iter().filter(|it| is_for_playing(&it.config) && self.rank(it).1);
+        let mut starts: Vec<_> = starts.cloned().collect();
+        let best = starts.iter().map(|it| search::name_hint(&it.config)).max();
+        starts.retain(|it| Some(search::name_hint(&it.config)) == best);
+        if starts.iter().all(|it| it.config == starts[0].config) { starts } else { Vec::new() }
+    }
+
+    fn best<'a>(&self, starts: impl Iterator<Item = &'a Start>) -> Option<(Rank, &'a Start)> {
+        let starts = starts.filter(|start| !start.branch.calls.is_empty());
+        starts.map(|start| (self.rank(start), start)).min_by_key(|(rank, _)| Reverse(*rank))
     }
 
     pub fn pick(&self, named: Option<&Path>) -> Result<Pick<'_>> {
@@ -50,11 +78,14 @@ impl Sources {
             let entry = catalogue::entry_of(named);
             let start =
                 starts.find(|start| entry.is_none_or(|it| it.has_switch(&own(start).arguments)));
+            // A batch file may not mount anything itself, so one that does is followed.
+            let text = folder::has_type(named, "bat").then(|| folder::read(named).ok()).flatten();
+            let mounts = text.is_some_and(|text| folder::mentions(&text, "mount "));
+            let inside = self.batch_starts.iter().filter(|it| mounts && it.config == named);
+            let start = start.or_else(|| Some(self.best(inside)?.1));
             return Ok(start.map_or_else(|| self.program(named), Pick::Start));
         }
-        let best = self.starts.iter().filter(|start| !start.branch.calls.is_empty());
-        let best =
-            best.map(|start| (self.rank(start), start)).min_by_key(|(rank, _)| Reverse(*rank));
+        let best = self.best(self.starts.iter());
         let uses_glide = best.filter(|((_, glide, ..), _)| *glide).map(|(_, start)| start);
         let known = catalogue::find(&self.folder);
         if let Some(pick) =
@@ -70,7 +101,15 @@ impl Sources {
                 _ => Pick::Start(start),
             }),
             Some((_, start)) => Ok(Pick::Start(start)),
-            None => known.and_then(|_| Ok(self.program(&search::only_program(&self.folder)?))),
+            None => {
+                known?;
+                let found = search::only_program(&self.folder);
+                let advised = |cause| match catalogue::lacking_3dfx(&self.folder) {
+                    Some(advice) => anyhow!("{advice}"),
+                    None => cause,
+                };
+                Ok(self.program(&found.map_err(advised)?))
+            }
         }
     }
 
@@ -112,9 +151,7 @@ impl Sources {
         Pick::Program { file: file.into(), folder, near }
     }
 
-    /// Whether it is a game, whether that uses Glide, whether its names say so, and how much of its
-    /// branch has run by then.
-    fn rank(&self, start: &Start) -> (bool, bool, u8, usize) {
+    fn rank(&self, start: &Start) -> Rank {
         let is_game = !search::is_tool(own(start).name().as_ref());
         let uses_glide =
             files(start).any(|file| Glide::of(file, &self.folder) > Some(Glide::Driver));
@@ -122,7 +159,9 @@ impl Sources {
             .branch
             .programs()
             .map(|call| search::name_hint(call.name().as_ref()).max(search::hint(&call.arguments)));
-        let hint = hints.max().unwrap_or(0) + u8::from(search::hint(&stem(&start.config)) == 2);
+        let hint = hints.max().unwrap_or(0)
+            + start.branch.hint
+            + u8::from(search::hint(&stem(&start.config)) == 2);
         (
             is_game,
             uses_glide,
