@@ -30,6 +30,7 @@ mod card;
 mod chip;
 mod device;
 pub mod driver;
+mod enhancement;
 mod error;
 #[allow(unsafe_code)]
 mod ffi;

@@ -101,6 +101,9 @@ pub fn hold_equal(name: &str, records: &[Record], rivals: &[Options]) -> Vec<Sta
         all.push(statistics);
         let (end, symptom) = match expected.iter().zip(&seen).find(|(a, b)| a != b) {
             Some(((position, want), (_, got))) => (position + 1, format!("{got:x?} for {want:x?}")),
+            None if seen.len() != expected.len() => {
+                (records.len(), "another number of reads".into())
+            }
             None if state != expected_state => (records.len(), "another state".into()),
             None => continue,
         };

@@ -3,13 +3,11 @@
 
 pub(crate) mod color;
 mod counters;
-mod enhancement;
 mod fbi;
 mod float_writes;
 mod frame;
 pub(crate) mod lod;
 mod parameters;
-pub(crate) mod projection;
 pub(crate) mod reciprocal;
 mod texel;
 mod texture_ram;
@@ -17,7 +15,6 @@ mod tmu;
 
 pub(crate) use color::Color;
 pub(crate) use counters::Counters;
-pub(crate) use enhancement::Enhancement;
 pub(crate) use fbi::{Fbi, stipple_bit};
 pub(crate) use float_writes::FloatWrites;
 pub(crate) use frame::{FrameLayout, FrameRam, Place};

@@ -3,8 +3,9 @@
 use zerocopy::IntoBytes;
 
 use super::Device;
+use crate::enhancement::View;
 use crate::regs::{FbiInit0, FbiInit1};
-use crate::video::{Byte, Look, ScanOut};
+use crate::video::{Byte, ScanOut};
 use crate::{Display, Gamma, Options, PixelFormat, Scan};
 
 /// The way to the host's screen.
@@ -80,8 +81,8 @@ impl Device {
         (2..=self.renderer.scale()).rfind(fits).unwrap_or(1)
     }
 
-    fn look(&self, buffer: u8, gamma: Gamma) -> Look {
-        self.video.look(buffer, self.shown_scale(), gamma)
+    fn view(&self, buffer: u8, gamma: Gamma) -> View {
+        self.video.view(buffer, self.shown_scale(), gamma)
     }
 
     /// Fills each of `outputs`, which [fit](Scan::line_bytes) the lines.
@@ -98,16 +99,16 @@ impl Device {
                 self.renderer.read_rows(layout, buffer, rows, width as usize, words);
             });
         }
-        let look = self.look(buffer, self.monitor.gamma);
+        let view = self.view(buffer, self.monitor.gamma);
         if self.blank() {
             return outputs
                 .take(scan.lines.len())
                 .for_each(|out| B::copy(out, &BLACK[..out.len()]));
         }
-        self.read_enhanced(look, scan.lines.clone(), |line| {
+        self.read_enhanced(view, scan.lines.clone(), |line| {
             outputs.next().into_iter().for_each(|out| B::copy(out, line.as_bytes()));
         });
-        if scan.lines.end == look.scale * height {
+        if scan.lines.end == view.scale * height {
             self.monitor.scanned = Some(self.swaps.shown);
             self.present_ahead();
         }
@@ -116,28 +117,28 @@ impl Device {
     /// Shows `take` these lines of the picture. Without samples for it, each pixel is repeated.
     fn read_enhanced(
         &mut self,
-        look: Look,
+        view: View,
         lines: std::ops::Range<u32>,
         mut take: impl FnMut(&[u32]),
     ) {
-        if self.renderer.present(&self.chip, look) {
+        if self.renderer.present(&self.chip, view) {
             return self.renderer.read_picture(lines, take);
         }
-        let (width, scale) = (look.size[0] as usize, look.scale as usize);
+        let (width, scale) = (view.size[0] as usize, view.scale as usize);
         let (mut words, mut line) = (vec![0; width], vec![0; scale * width]);
         for y in lines.clone() {
-            let row = y / look.scale;
-            if y == lines.start || y % look.scale == 0 {
+            let row = y / view.scale;
+            if y == lines.start || y % view.scale == 0 {
                 self.renderer.read_rows(
                     self.chip.layout(),
-                    look.buffer,
+                    view.buffer,
                     row..row + 1,
                     width,
                     &mut words,
                 );
                 line.chunks_mut(scale)
                     .zip(&words)
-                    .for_each(|(out, &word)| out.fill(look.shows(word)));
+                    .for_each(|(out, &word)| out.fill(view.shows(word)));
             }
             take(&line);
         }
@@ -148,7 +149,7 @@ impl Device {
     pub(super) fn present_ahead(&mut self) {
         if self.monitor.scanned == Some(self.swaps.shown) && self.swaps.any_waits() {
             let next = if self.swaps.unshown.is_some() { self.chip.front } else { self.chip.back };
-            self.renderer.present(&self.chip, self.look(next, self.monitor.gamma));
+            self.renderer.present(&self.chip, self.view(next, self.monitor.gamma));
         }
     }
 
@@ -164,8 +165,8 @@ impl Device {
     pub fn read_enhanced_front(&mut self, pixels: &mut Vec<u32>) -> [u32; 2] {
         let [width, height] = self.size(PixelFormat::Xrgb8888);
         pixels.clear();
-        let look = self.look(self.chip.front, Gamma::Off);
-        self.read_enhanced(look, 0..height, |line| pixels.extend_from_slice(line));
+        let view = self.view(self.chip.front, Gamma::Off);
+        self.read_enhanced(view, 0..height, |line| pixels.extend_from_slice(line));
         [width, height]
     }
 }

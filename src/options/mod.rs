@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use crate::chip::Enhancement;
+use crate::enhancement::Enhancement;
 use crate::{Backend, Board};
 pub use list::{OptionInfo, OptionKind};
 

@@ -99,7 +99,7 @@ impl Workspace {
         for run in 0..self.backlog.run_count {
             let Run { start, end, state, is_shaded, .. } = self.backlog.runs[run];
             if !is_shaded && start < end {
-                Pipeline { simd, work: self, band, draw: &tables.draw(state), onto: None }
+                Pipeline { simd, work: self, band, draw: &tables.draw(state) }
                     .shade(start as usize..end as usize);
             }
         }
@@ -123,7 +123,7 @@ impl<S: Simd> Pipeline<'_, S> {
     #[inline(never)]
     pub(super) fn end_run(&mut self) {
         let (program, tiles) = (self.draw.program, self.work.backlog.start..self.work.backlog.len);
-        let is_shaded = !program.can_wait || self.onto.is_some();
+        let is_shaded = !program.can_wait;
         if is_shaded {
             self.shade(tiles.clone());
         }
@@ -152,7 +152,7 @@ impl<S: Simd> Pipeline<'_, S> {
             let listed = part.clone();
             stage!(simd, this.list(listed));
             let Workspace { list, planes, .. } = &mut *self.work;
-            depth::fill_planes(simd, draw, list, planes, self.onto.is_some());
+            depth::fill_planes(simd, draw, list, planes);
             self.flush();
             let Workspace { backlog, planes, .. } = &mut *self.work;
             if !draw.program.can_wait && backlog.run_count > 0 {

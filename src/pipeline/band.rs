@@ -4,8 +4,10 @@ use std::ops::{Deref, DerefMut, Range};
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut, transmute_ref};
 
-use super::Samples;
-use crate::chip::{Counters, Enhancement};
+use crate::chip::Counters;
+use crate::enhancement::Enhancement;
+use crate::enhancement::Samples;
+use crate::enhancement::Surface;
 use crate::simd::Lanes;
 
 #[derive(Clone, Copy, Default, FromBytes, IntoBytes, Immutable, KnownLayout)]
@@ -64,6 +66,27 @@ impl Band {
         let tiles = usize::from(3 + self.blues) * self.tiles_per_buffer;
         self.tiles.0.resize(tiles / 2, CacheLine::default());
         (self.rows, self.tiles_per_row) = (rows, pitch / 4);
+    }
+
+    pub fn pitch(&self) -> usize {
+        4 * self.tiles_per_row
+    }
+
+    #[inline(always)]
+    pub fn samples(&mut self) -> &mut Samples {
+        self.samples.as_mut().expect("commands come only for samples that are there")
+    }
+
+    /// Itself, or the band of its samples.
+    #[inline(always)]
+    pub fn or_samples(&mut self, samples: bool) -> &mut Self {
+        if samples { &mut self.samples().band } else { self }
+    }
+
+    /// The band whose tiles a triangle on `surface` is cut into.
+    #[inline(always)]
+    pub fn tiled_for(&mut self, surface: Surface) -> &mut Self {
+        self.or_samples(matches!(surface, Surface::Samples(_)))
     }
 
     /// The index of the tile at (0, `row`) in buffer 0.

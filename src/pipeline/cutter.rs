@@ -70,8 +70,7 @@ impl<'a, S: Simd, const DEPTH: u8, const STIPPLE: bool> Cutter<'a, S, DEPTH, STI
     pub fn new(pipeline: &'a mut Pipeline<'_, S>) -> Self {
         let (simd, draw) = (pipeline.simd, pipeline.draw);
         let Workspace { group, backlog, stipple, .. } = &mut *pipeline.work;
-        let (gate, line_step) =
-            (Gate::new(simd, draw, pipeline.onto.is_some()), draw.state.line_step());
+        let (gate, line_step) = (Gate::new(simd, draw), draw.state.line_step());
         Self { simd, draw, band: pipeline.band, group, backlog, stipple, gate, line_step }
     }
 

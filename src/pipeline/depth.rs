@@ -117,16 +117,10 @@ impl<S: Simd> Bias<S> {
 
 /// Fills the planes that come from the listed triangles' Z and W, as far as they are used.
 #[inline(always)]
-pub(super) fn fill_planes<S: Simd>(
-    simd: S,
-    draw: &Draw<'_>,
-    list: &List,
-    planes: &mut Planes,
-    flat: bool,
-) {
+pub(super) fn fill_planes<S: Simd>(simd: S, draw: &Draw<'_>, list: &List, planes: &mut Planes) {
     let (program, line_step) = (draw.program, draw.state.line_step());
     let from_w = draw.state.fbi.mode.contains(FbzMode::DEPTH_FROM_W);
-    let keeps_depth = program.keeps_depth || flat && program.tests_or_writes_depth;
+    let keeps_depth = program.keeps_depth;
     if program.keeps_z || keeps_depth && !from_w {
         let planes = &mut *planes;
         stage!(simd, {

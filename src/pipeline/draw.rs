@@ -17,8 +17,6 @@ pub(crate) type Palette = [u32; 255 + Gather::SPAN];
 #[repr(C, align(64))]
 pub(crate) struct DrawState {
     pub color_buffer: u8,
-    /// Samples each way for each pixel of the vertices. All other positions count in samples.
-    pub scale: u8,
     /// The columns that can be drawn: the clip rectangle's, or the whole row.
     pub columns: [i16; 2],
     pub flip_row: u16,
@@ -86,27 +84,33 @@ pub(crate) struct Triangle {
     pub color: [Gradient<i32>; 4],
 }
 
-impl Triangle {
-    #[inline(always)]
-    pub fn take_gradients(&mut self, parameters: &Parameters) {
-        self.z = parameters.z;
-        self.w = parameters.w;
-        self.tmu0 = parameters.tmus[0];
-        self.color = parameters.color;
-    }
+/// A triangle, or a piece of one, as it lands on a surface.
+#[derive(Clone)]
+pub(crate) struct Setup<'a> {
+    pub parameters: &'a Parameters,
+    /// How many TMUs' gradients count.
+    pub tmus: usize,
+    /// These are as in [`Triangle`].
+    pub vertices: [[i16; 2]; 3],
+    pub rows: Range<i32>,
+    pub line_of_row_0: i32,
+    pub origin: [i32; 2],
+    pub stipple: u32,
+}
 
+impl Triangle {
+    /// In place, since building it elsewhere and copying it would stall on the stores.
     #[inline(always)]
-    pub fn place(
-        &mut self,
-        vertices: [[i16; 2]; 3],
-        rows: &Range<i32>,
-        line_of_row_0: i32,
-        [x, y]: [i32; 2],
-    ) {
-        self.vertices = vertices;
-        self.rows = [rows.start as i16, rows.end as i16];
-        self.line_of_row_0 = line_of_row_0 as i16;
-        self.origin = [x as i16, y as i16];
+    pub fn set(&mut self, setup: &Setup<'_>) {
+        self.z = setup.parameters.z;
+        self.w = setup.parameters.w;
+        self.tmu0 = setup.parameters.tmus[0];
+        self.color = setup.parameters.color;
+        self.vertices = setup.vertices;
+        self.rows = [setup.rows.start as i16, setup.rows.end as i16];
+        self.line_of_row_0 = setup.line_of_row_0 as i16;
+        self.origin = setup.origin.map(|at| at as i16);
+        self.stipple = setup.stipple;
     }
 
     /// Calls `hint` for each cache line of the triangle at `address`.
@@ -143,7 +147,7 @@ impl<'a> Tables<'a> {
 pub(crate) struct Draw<'a> {
     pub(super) index: u16,
     pub(super) state: &'a DrawState,
-    pub(super) program: &'a Program,
+    pub program: &'a Program,
     pub(super) tables: &'a Tables<'a>,
 }
 
@@ -181,10 +185,10 @@ impl<'a> Draw<'a> {
 }
 
 impl DrawState {
-    /// The same state among `scale` samples a pixel each way.
-    pub fn scaled(&self, scale: i32) -> Self {
+    /// The same state with another program, whose surface has this scale.
+    pub fn for_program(&self, program: u16, scale: i32) -> Self {
         Self {
-            scale: scale as u8,
+            program,
             columns: self.columns.map(|column| column * scale as i16),
             flip_row: (self.flip_row + 1) * scale as u16 - 1,
             ..self.clone()

@@ -45,15 +45,13 @@ pub(super) struct Gate<S: Simd> {
 }
 
 impl<S: Simd> Gate<S> {
-    /// For `flat` drawing it leaves both to a later stage.
     #[inline(always)]
-    pub fn new(simd: S, draw: &Draw<'_>, flat: bool) -> Self {
+    pub fn new(simd: S, draw: &Draw<'_>) -> Self {
         let fbi = &draw.state.fbi;
-        let test = if flat { Comparison::Always } else { draw.program.depth_test };
         Self {
             simd,
-            comparator: Comparator::new(simd, test),
-            writes: draw.program.writes_depth_early && !flat,
+            comparator: Comparator::new(simd, draw.program.depth_test),
+            writes: draw.program.writes_depth_early,
             has_extras: fbi.mode.intersects(FbzMode::DEPTH_BIAS | FbzMode::COMPARE_ZA_COLOR),
             bias: Bias::new(simd, fbi),
             compares_constant: U16::splat(

@@ -27,7 +27,7 @@ impl<S: Simd> Pipeline<'_, S> {
     #[inline(always)]
     fn list_pixels(&mut self, pixels: &[Pixel]) {
         let (simd, fbi) = (self.simd.tile(), &self.draw.state.fbi);
-        let (gate, bias) = (Gate::new(simd, self.draw, self.onto.is_some()), Bias::new(simd, fbi));
+        let (gate, bias) = (Gate::new(simd, self.draw), Bias::new(simd, fbi));
         let mut last = None;
         for run in pixels.chunk_by(|a, b| a.row == b.row && a.x / 4 == b.x / 4 && a.x < b.x) {
             let Pixel { x, row, .. } = run[0];

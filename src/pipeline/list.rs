@@ -6,7 +6,7 @@
 use zerocopy::FromZeros;
 
 use super::Band;
-use crate::chip::Enhancement;
+use crate::enhancement::Enhancement;
 use crate::simd::{I32, Simd, TileSimd};
 
 /// Enough to spread each step's overhead, and few enough for the planes to stay in the L1 cache.

@@ -7,6 +7,7 @@
 
 mod backlog;
 mod band;
+mod coarse;
 mod color;
 mod combine;
 mod coordinates;
@@ -15,7 +16,6 @@ mod depth;
 mod draw;
 mod edges;
 mod fill;
-mod flat;
 mod fog;
 mod gate;
 mod gradient;
@@ -32,23 +32,22 @@ mod projection;
 mod raster;
 mod reject;
 mod sample;
-mod samples;
 mod spans;
 mod step;
 mod stipple;
 mod undecoded;
 
 pub(crate) use band::Band;
-pub(crate) use draw::{Draw, DrawState, Palette, Tables, TextureState, Triangle};
+pub(crate) use draw::{Draw, DrawState, Palette, Setup, Tables, TextureState, Triangle};
 pub(crate) use edges::{count_clipped_lines, first_pixel};
 pub(crate) use fill::Fill;
 pub(crate) use image::{Image, ImageLayout, Texels};
 pub(crate) use lfb::Pixel;
-pub(crate) use program::{Modes, Program};
-pub(crate) use samples::Samples;
+pub(crate) use program::{Modes, Program, Target};
 pub(crate) use undecoded::Undecoded;
 
 use crate::chip::Counters;
+use crate::enhancement::Surface;
 use crate::simd::{I64, Simd, TileSimd, U16};
 use list::List;
 use plane::{Plane, Planes};
@@ -82,15 +81,13 @@ pub(crate) struct Pipeline<'a, S> {
     pub work: &'a mut Workspace,
     pub band: &'a mut Band,
     pub draw: &'a Draw<'a>,
-    /// For flat drawing: the band only places the pixels, and these are tested and written.
-    pub onto: Option<&'a mut Samples>,
 }
 
 impl<S: Simd> Pipeline<'_, S> {
-    /// Flat drawing counts nothing: the band has counted those pixels as its own.
+    /// The counters know only the card's own pixels.
     #[inline(always)]
     fn count(&mut self, counts: Counters) {
-        if self.onto.is_none() {
+        if self.draw.program.surface == Surface::Pixels {
             self.band.counters += counts;
         }
     }
@@ -162,7 +159,7 @@ impl<S: Simd> Pipeline<'_, S> {
                 Step::CountWritten => counts.pixels_out += reject::survivors(simd, tiles, planes),
                 Step::FogTable => fog::table(simd, tiles, planes, fbi),
                 Step::Fog { color, density } => fog::fog(simd, tiles, planes, fbi, color, density),
-                Step::WriteColor(_) | Step::WriteAux { .. } if self.onto.is_some() => {}
+                Step::WriteCoarse(writes) => coarse::write(simd, draw, list, planes, band, writes),
                 Step::WriteColor(inputs) => {
                     output::write_color(simd, draw, list, planes, band, inputs)
                 }
@@ -170,9 +167,6 @@ impl<S: Simd> Pipeline<'_, S> {
                     output::write_aux(simd, list, planes, band, value, add_stored_alpha);
                 }
             }
-        }
-        if let Some(samples) = &mut self.onto {
-            flat::write(simd, draw, list, planes, samples);
         }
         list.clear();
         if draw.program.rejects_late {

@@ -35,7 +35,7 @@ pub(super) fn write_color<S: Simd>(
 ) {
     macro_rules! write_with {
         ($factors:expr) => {
-            if band.blues > 0 {
+            if inputs.true_color {
                 stage!(simd, write(simd.tile(), draw, list, planes, band, (inputs, $factors, true)))
             } else {
                 stage!(

@@ -6,8 +6,9 @@
 use std::array::from_fn;
 
 use super::plane::{ColorPlanes, Plane};
-use super::step::{Channel, Constant, Output, PlaneSet, Product, Step};
+use super::step::{Channel, CoarseWrites, Constant, Output, PlaneSet, Product, Step};
 use crate::chip::{Chip, Color};
+use crate::enhancement::Surface;
 use crate::regs::*;
 
 /// All that a program depends on.
@@ -53,7 +54,25 @@ impl Modes {
     }
 }
 
+/// What a program is planned to draw into.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Target {
+    pub surface: Surface,
+    /// In these rows the aux buffer lies beyond the memory, so nothing is written to it.
+    pub drops_aux: bool,
+}
+
+impl Target {
+    #[inline(always)]
+    pub fn of(surface: Surface) -> Self {
+        Self { surface, drops_aux: false }
+    }
+}
+
 pub(crate) struct Program {
+    pub surface: Surface,
+    /// The [surface's](Surface::scale). Every position but a vertex's counts in such parts.
+    pub(super) scale: u8,
     pub(super) steps: Vec<Step>,
     /// `Always` if the test is off.
     pub(super) depth_test: Comparison,
@@ -78,11 +97,44 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    pub fn new(modes: &Modes) -> Self {
+    pub fn new(modes: &Modes, Target { surface, drops_aux }: Target) -> Self {
+        let mut modes = *modes;
+        modes.mode.set(FbzMode::WRITE_AUX, modes.mode.contains(FbzMode::WRITE_AUX) && !drops_aux);
+        let mut program = Self::plan(&modes, surface);
+        if surface != Surface::Pixels {
+            program.steps.retain(|step| *step != Step::CountWritten);
+        }
+        if let Surface::Coarse(_) = surface {
+            program.write_coarsely();
+        }
+        program
+    }
+
+    /// Makes the depth test and the writes one last step, which does them for each sample.
+    fn write_coarsely(&mut self) {
+        let aux = self.writes_depth_early.then_some((Plane::DEPTH, false));
+        let mut writes = CoarseWrites { depth_test: self.depth_test, color: None, aux };
+        self.steps.retain(|step| {
+            match *step {
+                Step::WriteColor(inputs) => writes.color = Some(inputs),
+                Step::WriteAux { value, add_stored_alpha } => {
+                    writes.aux = Some((value, add_stored_alpha))
+                }
+                _ => return true,
+            }
+            false
+        });
+        self.steps.push(Step::WriteCoarse(writes));
+        self.keeps_depth |= self.tests_or_writes_depth;
+        self.depth_test = Comparison::Always;
+        [self.writes_depth_early, self.tests_or_writes_depth, self.can_wait] = [false; 3];
+    }
+
+    fn plan(modes: &Modes, surface: Surface) -> Self {
         let Modes { mode, has_aux, .. } = *modes;
         let mut plan = Plan::new();
         let (color, tests) = plan.shade(modes);
-        let stored_alpha = plan.output(modes, color);
+        let stored_alpha = plan.output(modes, color, surface.has_true_color());
 
         let writes_aux = has_aux && mode.contains(FbzMode::WRITE_AUX);
         let writes_depth = writes_aux && !mode.contains(FbzMode::AUX_IS_ALPHA);
@@ -112,6 +164,8 @@ impl Program {
         let writes_opaquely = |step: &Step| matches!(step, Step::WriteColor(it) if !it.blends);
         let writes_aux_late = writes_aux && !writes_depth_early;
         Self {
+            surface,
+            scale: surface.scale() as u8,
             is_opaque: steps.iter().any(writes_opaquely),
             can_wait: !(tests || stored_alpha || writes_aux_late),
             steps,
@@ -332,7 +386,7 @@ impl Plan {
     }
 
     /// Fog, blending and the writes of colour and alpha. Says whether they read a stored alpha.
-    fn output(&mut self, modes: &Modes, combined: ColorPlanes) -> bool {
+    fn output(&mut self, modes: &Modes, combined: ColorPlanes, true_color: bool) -> bool {
         use BlendFactor::*;
         let Modes { mode, alpha_mode, .. } = *modes;
         let color = self.fog(modes, rgb(combined));
@@ -355,6 +409,7 @@ impl Plan {
                 alpha: if blends && uses_alpha { combined[3] } else { color[0] },
                 blends,
                 stored_alpha: alpha_plane,
+                true_color,
             }));
         }
         if alpha_plane && mode.contains(FbzMode::WRITE_AUX) {

@@ -5,7 +5,7 @@ use zerocopy::FromZeros;
 use super::Draw;
 use super::list::{BIAS, CAPACITY, List, vectors};
 use super::plane::Values;
-use crate::chip::projection::{FRACTION_BITS, GREATEST, LEAST_W, ONE, Projection, SIGN};
+use crate::enhancement::projection::{FRACTION_BITS, GREATEST, LEAST_W, ONE, Projection, SIGN};
 use crate::regs::TextureMode;
 use crate::simd::{F32, I16, I32, Lanes, Simd, each, per_tile};
 

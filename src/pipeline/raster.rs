@@ -50,7 +50,7 @@ impl<S: Simd> Pipeline<'_, S> {
                 }
             };
         }
-        if !self.draw.program.tests_or_writes_depth || self.onto.is_some() {
+        if !self.draw.program.tests_or_writes_depth {
             cut!(NO_DEPTH)
         } else if mode.contains(FbzMode::DEPTH_FROM_W) {
             cut!(FROM_W)

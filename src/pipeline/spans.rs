@@ -91,7 +91,7 @@ impl Group {
         {
             let triangle = draw.triangle(index);
             let (edges, rows) =
-                (Edges::new(triangle.vertices, draw.state.scale.into()), rows_in(band, triangle));
+                (Edges::new(triangle.vertices, draw.program.scale.into()), rows_in(band, triangle));
             let mut row = rows.start & !3;
             for strips in &mut self.strips[count] {
                 let eight_rows = eight_from(simd, row);

@@ -2,7 +2,7 @@
 
 use super::plane::Plane;
 use crate::chip::{Color, Fbi};
-use crate::regs::BlendFactor;
+use crate::regs::{BlendFactor, Comparison};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Step {
@@ -64,6 +64,16 @@ pub(super) enum Step {
         value: Plane,
         add_stored_alpha: bool,
     },
+    /// In place of those two, and of the early depth test.
+    WriteCoarse(CoarseWrites),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct CoarseWrites {
+    pub depth_test: Comparison,
+    pub color: Option<Output>,
+    /// The value, and whether the stored alpha is added.
+    pub aux: Option<(Plane, bool)>,
 }
 
 /// A value that is the same for all pixels. Programs name registers instead of holding their
@@ -106,6 +116,7 @@ pub(super) struct Output {
     pub blends: bool,
     /// The destination alpha is in the aux buffer; otherwise it is 255.
     pub stored_alpha: bool,
+    pub true_color: bool,
 }
 
 impl Output {
@@ -174,13 +185,15 @@ impl Step {
             Self::Fog { .. } => used.has_any(&Plane::FOGGED),
             Self::ChromaKey { .. } | Self::AlphaMask { .. } | Self::AlphaTest { .. } => true,
             Self::CountWritten | Self::WriteColor(_) | Self::WriteAux { .. } => true,
+            Self::WriteCoarse(_) => true,
         };
         match is_used.then_some(self)? {
             Self::Constant { .. }
             | Self::IterateColor
             | Self::IterateAlpha
             | Self::Texture { .. }
-            | Self::CountWritten => {}
+            | Self::CountWritten
+            | Self::WriteCoarse(_) => {}
             Self::Detail { unit, .. } => used.add(&[Plane::lod(unit)]),
             Self::Bits { from, .. } => used.add(&[from]),
             Self::Pick { alpha, set, clear, .. } => used.add(&[alpha, set, clear]),

@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::iterators::Inputs;
 use super::texture::TextureUnits;
 use super::{Painter, coverage};
-use crate::chip::{Chip, Color, Counters, Enhancement, FrameLayout, FrameRam, LfbPixel, Place};
+use crate::chip::{Chip, Color, Counters, FrameLayout, FrameRam, LfbPixel, Place};
+use crate::enhancement::Enhancement;
 use crate::regs::FbzMode;
 
 /// The addresses that a [`SamplePainter`] gives its memory, with room for every sample.
@@ -35,8 +36,8 @@ impl<R: FrameRam> SamplePainter<'_, R> {
     /// Draws the triangle in the parameter registers into colour buffer `buffer`.
     pub fn triangle(&mut self, buffer: u8) {
         let (chip, scale) = (self.painter.chip, self.enhancement.scale);
-        if self.enhancement.is_flat(chip) {
-            return self.flat_triangle(buffer);
+        if self.enhancement.is_coarse(chip) {
+            return self.coarse_triangle(buffer);
         }
         let parameters = self.enhancement.gradients(&chip.parameters, chip.tmus.len());
         let units = chip.textured().then(|| TextureUnits::scaled(chip, &parameters, scale));
@@ -60,7 +61,7 @@ impl<R: FrameRam> SamplePainter<'_, R> {
         }
     }
 
-    fn flat_triangle(&mut self, buffer: u8) {
+    fn coarse_triangle(&mut self, buffer: u8) {
         let (chip, parameters) = (self.painter.chip, &self.painter.chip.parameters);
         let units = chip.textured().then(|| TextureUnits::new(chip, parameters));
         let [origin_x, origin_y] = parameters.origin();
@@ -72,7 +73,7 @@ impl<R: FrameRam> SamplePainter<'_, R> {
                 let (dx, dy) = (x - origin_x, y - origin_y);
                 let texture = units.as_ref().map(|units| units.sample(x, y, dx, dy, &mut ()));
                 let inputs = Inputs::of_triangle(chip, parameters, dx, dy);
-                self.flat_pixel(buffer, [x, y], &inputs, texture.unwrap_or_default());
+                self.coarse_pixel(buffer, [x, y], &inputs, texture.unwrap_or_default());
             }
             self.painter.pass_unseen(drawn.end..span.end);
         }
@@ -82,7 +83,7 @@ impl<R: FrameRam> SamplePainter<'_, R> {
     pub fn lfb_pixel(&mut self, buffer: u8, pixel: LfbPixel) {
         let (chip, LfbPixel { x, y, .. }) = (self.painter.chip, pixel);
         if !self.with_samples(buffer, y, coverage::clip(&chip.fbi, y, x..x + 1)).is_empty() {
-            self.flat_pixel(buffer, [x, y], &Inputs::of_lfb(chip, pixel), Color::default());
+            self.coarse_pixel(buffer, [x, y], &Inputs::of_lfb(chip, pixel), Color::default());
         }
     }
 
@@ -104,7 +105,7 @@ impl<R: FrameRam> SamplePainter<'_, R> {
     }
 
     /// Draws each sample of the card's pixel in column `x` of line `y` with the same inputs.
-    fn flat_pixel(&mut self, buffer: u8, [x, y]: [i32; 2], inputs: &Inputs, texture: Color) {
+    fn coarse_pixel(&mut self, buffer: u8, [x, y]: [i32; 2], inputs: &Inputs, texture: Color) {
         let (scale, stipple) = (self.enhancement.scale, self.painter.stipple);
         for line in scale * y..scale * (y + 1) {
             let Some(row) = self.row(buffer, line) else { continue };

@@ -4,9 +4,9 @@ use super::combine::CombinerInputs;
 use super::probe::{Probe, fraction, note};
 use crate::chip::color::lod_dither;
 use crate::chip::lod::Numerators;
-use crate::chip::projection::Projection;
 use crate::chip::reciprocal::Reciprocal;
 use crate::chip::{Chip, Color, Level, Parameters, TextureParameters, Tmu};
+use crate::enhancement::projection::Projection;
 use crate::regs::{Combiner, TextureLod, TextureMode};
 
 /// The chain of TMUs, set up for one triangle.

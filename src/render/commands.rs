@@ -1,14 +1,16 @@
 //! The drawing commands: triangles, pipelined LFB pixels and fast fills.
 
 use std::array::from_fn;
+use std::ops::Range;
 
 use super::Renderer;
 use super::placement::{Landing, Placement};
 use super::snapshot::Purpose;
 use crate::chip::{Chip, Color, LfbPixel};
-use crate::pipeline::{Fill, Pixel, Triangle, count_clipped_lines};
+use crate::enhancement::Surface;
+use crate::pipeline::{Band, Fill, Pixel, Setup, Target};
 use crate::reference::coverage;
-use crate::simd::{Lanes, dispatch, with_default_rounding};
+use crate::simd::{Lanes, with_default_rounding};
 use crate::statistics::{Detour, Drain, Work};
 
 impl Renderer {
@@ -50,54 +52,79 @@ impl Renderer {
 
     #[inline(always)]
     fn queue_triangle(&mut self, chip: &Chip, buffer: u8, landing: &Landing) {
-        let (area, mut state) = (landing.area(), None);
+        let setup = setup(chip, landing.vertices, landing.rows.clone(), landing.line_of_row_0);
+        let mut index = None;
         if !landing.rows.is_empty() {
-            state = self.state(chip, buffer, Purpose::Triangle { pixels: area });
-            if state.is_none() {
-                return self.undecoded_triangle(chip, buffer, &landing.clone());
-            }
+            index = self.bin_triangle(
+                chip,
+                buffer,
+                Target::of(Surface::Pixels),
+                &setup,
+                landing.area(),
+            );
         }
-        self.statistics.queued.count(Work::Triangles);
-        let batch = &mut self.queue.open;
-        let parameters = &chip.parameters;
-        let tmus = if chip.textured() { chip.tmus.len() } else { 0 };
-        let (index, triangle) = batch.add_triangle(parameters, tmus, area);
-        triangle.place(landing.vertices, &landing.rows, landing.line_of_row_0, parameters.origin());
-        triangle.stipple = chip.fbi.stipple;
-        if let Some(state) = state {
-            batch.draw_triangle(state, index, self.memory.bands_of(&landing.rows));
+        if index.is_some() || landing.rows.is_empty() {
+            self.statistics.queued.count(Work::Triangles);
         }
         if landing.rows.len() != landing.lines.len() {
-            // Any band can count them. The last has no rows in the usual modes, and so time to spare.
+            let batch = &mut self.queue.open;
+            let index = index.unwrap_or_else(|| batch.add_triangle(&setup, 0));
             for lines in landing.clipped_lines().into_iter().filter(|lines| !lines.is_empty()) {
-                batch.count_clipped(index, lines, self.memory.bands.len() - 1);
+                batch.count_clipped(index, lines);
             }
         }
     }
 
-    /// Draws it at once, from the TMUs' memory.
+    /// Bins a triangle of about so many `pixels`, and gives its index in the open batch. If its
+    /// texture is not worth decoding, it is drawn at once instead.
+    #[inline(always)]
+    pub(super) fn bin_triangle(
+        &mut self,
+        chip: &Chip,
+        buffer: u8,
+        target: Target,
+        setup: &Setup<'_>,
+        pixels: usize,
+    ) -> Option<u16> {
+        let surface = target.surface;
+        let Some(state) = self.state(chip, buffer, target, Purpose::Triangle { pixels }) else {
+            self.undecoded_triangle(chip, buffer, target, setup.clone());
+            return None;
+        };
+        // Only the card's own area counts. Batches of that size keep a band in the cache.
+        let index = self
+            .queue
+            .open
+            .add_triangle(setup, if surface == Surface::Pixels { pixels } else { 0 });
+        let bands = self.bands_of(surface, &setup.rows);
+        self.queue.open.draw_triangle(surface, state, index, bands);
+        Some(index)
+    }
+
+    /// Draws it from the TMUs' memory.
     #[inline(never)]
-    fn undecoded_triangle(&mut self, chip: &Chip, buffer: u8, landing: &Landing) {
+    fn undecoded_triangle(&mut self, chip: &Chip, buffer: u8, target: Target, setup: Setup<'_>) {
         self.statistics.detours.count(Detour::Texture);
         self.finish(Drain::Detour);
-        let (queue, parameters) = (&mut self.queue, &chip.parameters);
+        let (bands, queue) = (self.bands_of(target.surface, &setup.rows), &mut self.queue);
         let state = self.snapshots.take(queue, chip, &self.placement, buffer, Purpose::Undecoded);
-        let state = queue.open.state(state.ok().expect("it needs no image")).clone();
-        let mut triangle = Triangle { stipple: chip.fbi.stipple, ..Triangle::default() };
-        triangle.take_gradients(parameters);
-        triangle.place(landing.vertices, &landing.rows, landing.line_of_row_0, parameters.origin());
-        let (undecoded, bands) =
-            (self.snapshots.textures.undecoded(&chip.tmus), self.memory.bands_of(&landing.rows));
-        for band in &mut self.memory.bands[bands] {
-            queue.draw_now(band, (&state, &triangle, &parameters.tmus[1]), Some(&undecoded));
+        let mut state = state.ok().expect("it needs no image");
+        if target.surface != Surface::Pixels {
+            state = self.snapshots.retarget(queue, state, target);
         }
-        for lines in landing.clipped_lines().into_iter().filter(|lines| !lines.is_empty()) {
-            let band = &mut self.memory.bands[0];
-            with_default_rounding(
-                || dispatch!(queue.set, simd => count_clipped_lines(simd, band, &triangle, lines)),
-            );
+        let (state, undecoded) =
+            (queue.open.state(state).clone(), self.snapshots.textures.undecoded(&chip.tmus));
+        for band in &mut self.memory.bands[bands] {
+            queue.draw_now(band, &state, &setup, Some(&undecoded));
         }
         queue.submit(&mut self.memory.bands);
+    }
+
+    /// The bands that hold these rows of `surface`, which has some of them.
+    #[inline(always)]
+    fn bands_of(&self, surface: Surface, rows: &Range<i32>) -> Range<usize> {
+        let scale = surface.scale();
+        self.memory.bands_of(&(rows.start / scale..(rows.end - 1) / scale + 1))
     }
 
     /// Runs a pixel from the linear frame buffer through the pipeline.
@@ -110,7 +137,9 @@ impl Renderer {
             return;
         }
         let fits = self.placement.fits_bands(&(x..x + 1), &(row..row + 1));
-        let Some(state) = (if fits { self.state(chip, buffer, Purpose::Lfb) } else { None }) else {
+        let own = Target::of(Surface::Pixels);
+        let Some(state) = (if fits { self.state(chip, buffer, own, Purpose::Lfb) } else { None })
+        else {
             self.paint_lfb_samples(chip, buffer, LfbPixel { x, y, color, depth });
             return self.paint(chip, self.placement.detour(), 1, move |painter| {
                 painter.lfb_pixel(buffer, LfbPixel { x, y, color, depth })
@@ -122,9 +151,11 @@ impl Renderer {
         }
         let pixel = Pixel { x: x as u16, row: row as u16, color, depth };
         let band = row as usize >> self.memory.band_shift;
-        self.queue.open.pixel(state, pixel, band);
-        if self.enhancement.is_some() {
-            self.queue.open.sample_last_pixel(state, band);
+        let pixel = self.queue.open.add_pixel(pixel);
+        self.queue.open.draw_pixel(Surface::Pixels, state, pixel, band);
+        if let Some(surface) = self.enhancement.map(Surface::Coarse) {
+            let state = self.state(chip, buffer, Target::of(surface), Purpose::Lfb);
+            self.queue.open.draw_pixel(surface, state.expect("it has no texture"), pixel, band);
             self.touch_samples(1 << buffer);
         }
         self.submit_if_full();
@@ -166,16 +197,39 @@ impl Renderer {
             return self.overhanging_fill(chip, targets);
         }
         for (buffer, tile) in targets.into_iter().flatten() {
-            self.queue_fill(Fill { buffer, columns: columns.clone(), rows: rows.clone(), tile });
+            self.queue_fill(
+                Surface::Pixels,
+                Fill { buffer, columns: columns.clone(), rows: rows.clone(), tile },
+            );
         }
         Ok(())
     }
 
-    pub(super) fn queue_fill(&mut self, fill: Fill) {
-        self.touched |= 1 << fill.buffer;
-        let bands = self.memory.bands_of(&fill.rows);
-        self.queue.open.fill(fill, bands);
+    pub(super) fn queue_fill(&mut self, surface: Surface, fill: Fill) {
+        self.touched |= 1 << (fill.buffer % Band::BLUE);
+        let bands = self.bands_of(surface, &fill.rows);
+        self.queue.open.fill(surface, fill, bands);
         self.submit_if_full();
+    }
+}
+
+/// The triangle in the registers, on the card's own pixels.
+#[inline(always)]
+pub(super) fn setup(
+    chip: &Chip,
+    vertices: [[i16; 2]; 3],
+    rows: Range<i32>,
+    line_of_row_0: i32,
+) -> Setup<'_> {
+    let (parameters, tmus) = (&chip.parameters, if chip.textured() { chip.tmus.len() } else { 0 });
+    Setup {
+        parameters,
+        tmus,
+        vertices,
+        rows,
+        line_of_row_0,
+        origin: parameters.origin(),
+        stipple: chip.fbi.stipple,
     }
 }
 

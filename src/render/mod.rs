@@ -22,8 +22,10 @@ mod textures;
 use std::num::NonZeroUsize;
 use std::thread;
 
-use crate::chip::{Chip, Counters, Enhancement};
-use crate::pipeline::Band;
+use crate::chip::{Chip, Counters};
+use crate::enhancement::Enhancement;
+use crate::enhancement::Surface;
+use crate::pipeline::{Band, Target};
 use crate::reference::Painter;
 use crate::simd::{InstructionSet, with_default_rounding};
 use crate::statistics::{Detour, Drain, Statistics};
@@ -57,8 +59,8 @@ pub(crate) struct Renderer {
     /// For the chip as it was when it last changed, the colour buffer, and LFB pixels or triangles.
     prepared: Option<(u8, bool)>,
     placement: Placement,
-    /// Where that state is.
-    state: Listed,
+    /// Where that state is, for each [surface](Surface::index).
+    states: [Listed; 3],
     /// A bit for each buffer that may have changed since the display last looked.
     touched: u8,
     statistics: Statistics,
@@ -96,7 +98,7 @@ impl Renderer {
             cut_credit: Credit::new(16 * CUT_COST),
             prepared: None,
             placement: Placement::default(),
-            state: Listed::default(),
+            states: Default::default(),
             touched: 0,
             statistics: Statistics::default(),
         }
@@ -155,7 +157,7 @@ impl Renderer {
         self.placement = Placement::new(chip, &self.drawable(), buffer);
         // Until the bands follow the layout, each command tries again.
         self.prepared = (self.memory.grid.layout == chip.layout()).then_some((buffer, lfb));
-        (self.state, chip.changed) = (Listed::default(), false);
+        (self.states, chip.changed) = (Default::default(), false);
     }
 
     #[inline]
@@ -173,13 +175,32 @@ impl Renderer {
 
     /// The index of the prepared state in the open batch, unless its texture is not worth decoding.
     #[inline(always)]
-    fn state(&mut self, chip: &Chip, buffer: u8, purpose: Purpose) -> Option<u16> {
+    fn state(&mut self, chip: &Chip, buffer: u8, target: Target, purpose: Purpose) -> Option<u16> {
         self.touched |= 1 << buffer;
-        if self.state.batch == self.queue.serial {
-            Some(self.state.index)
-        } else {
+        let listed = self.states[target.surface.index()];
+        if listed.batch == self.queue.serial && !target.drops_aux {
+            Some(listed.index)
+        } else if target.surface == Surface::Pixels {
             self.take_snapshot(chip, buffer, purpose)
+        } else {
+            self.retarget(chip, buffer, target, purpose)
         }
+    }
+
+    #[inline(never)]
+    fn retarget(
+        &mut self,
+        chip: &Chip,
+        buffer: u8,
+        target: Target,
+        purpose: Purpose,
+    ) -> Option<u16> {
+        let own = self.state(chip, buffer, Target::of(Surface::Pixels), purpose)?;
+        let index = self.snapshots.retarget(&mut self.queue, own, target);
+        if !target.drops_aux {
+            self.states[target.surface.index()] = Listed { batch: self.queue.serial, index };
+        }
+        Some(index)
     }
 
     #[inline(never)]
@@ -187,7 +208,7 @@ impl Renderer {
         loop {
             match self.snapshots.take(&mut self.queue, chip, &self.placement, buffer, purpose) {
                 Ok(state) => {
-                    self.state = Listed { batch: self.queue.serial, index: state };
+                    self.states[0] = Listed { batch: self.queue.serial, index: state };
                     return Some(state);
                 }
                 Err(Obstacle::InUse) => {
@@ -284,8 +305,9 @@ impl Drop for Renderer {
 impl Renderer {
     /// Submits a large batch that names a triangle which it lacks, so that whoever draws it panics.
     pub fn plant_fault(&mut self) {
-        self.queue.open.add_triangle(&Default::default(), 0, 1 << 16);
-        self.queue.open.count_clipped(u16::MAX, 0..1, 0);
+        let chip = Chip::new(Board::default());
+        self.queue.open.add_triangle(&commands::setup(&chip, [[0; 2]; 3], 0..0, 0), 1 << 16);
+        self.queue.open.count_clipped(u16::MAX, 0..1);
         self.end_frame();
     }
 }

@@ -9,8 +9,7 @@ use std::sync::Arc;
 use super::batch::{Batch, FULL};
 use super::crew::{BATCHES, Crew};
 use super::memory::MAX_BANDS;
-use crate::chip::TextureParameters;
-use crate::pipeline::{Band, DrawState, Pipeline, Tables, Triangle, Undecoded, Workspace};
+use crate::pipeline::{Band, DrawState, Pipeline, Setup, Tables, Triangle, Undecoded, Workspace};
 use crate::simd::{InstructionSet, dispatch, with_default_rounding};
 use crate::warning::{Warning, Warnings};
 
@@ -120,19 +119,25 @@ impl Queue {
         self.under_way.iter().map(|batch| batch.work()).sum()
     }
 
-    /// Draws a triangle at once, with the open batch's programs and images or with `undecoded`.
+    /// Draws a triangle at once into `own` or its samples, with the open batch's programs and
+    /// images or with `undecoded`.
     pub fn draw_now(
         &mut self,
-        band: &mut Band,
-        (state, triangle, tmu1): (&DrawState, &Triangle, &TextureParameters),
+        own: &mut Band,
+        state: &DrawState,
+        setup: &Setup<'_>,
         undecoded: Option<&Undecoded<'_>>,
     ) {
-        let (states, triangles, tmu1) = (from_ref(state), from_ref(triangle), from_ref(tmu1));
+        let mut triangle = Triangle::default();
+        triangle.set(setup);
+        let (states, triangles, tmu1) =
+            (from_ref(state), from_ref(&triangle), &setup.parameters.tmus[1..]);
         let tables = &Tables { states, triangles, tmu1, undecoded, ..self.open.tables() };
-        let work = &mut *self.workspace;
+        let (work, draw) = (&mut *self.workspace, &tables.draw(0));
+        let band = own.tiled_for(draw.program.surface);
         with_default_rounding(|| {
             dispatch!(self.set, simd => {
-                Pipeline { simd, work, band, draw: &tables.draw(0), onto: None }.triangles([0].into_iter());
+                Pipeline { simd, work, band, draw }.triangles([0].into_iter());
                 work.settle(simd, band, tables);
             })
         });

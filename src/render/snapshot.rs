@@ -8,15 +8,37 @@ use super::placement::{Placement, overlap};
 use super::queue::{Listed, Queue};
 use super::textures::{Obstacle, Textures};
 use crate::chip::Chip;
-use crate::pipeline::{DrawState, Modes, Program, TextureState};
+use crate::enhancement::Surface;
+use crate::pipeline::{DrawState, Modes, Program, Target, TextureState};
 
 /// A game has some dozens.
 const MAX_PROGRAMS: usize = 1024;
 
+/// The programs of one set of modes.
 struct Planned {
+    modes: Modes,
+    own: Listable,
+    /// For the enhanced picture, as far as they have been needed.
+    others: Vec<(Target, Listable)>,
+}
+
+struct Listable {
     program: Arc<Program>,
+    /// A copy of the program's, which another core may be reading.
     samples: [bool; 2],
     listed: Listed,
+}
+
+impl Listable {
+    fn new(modes: &Modes, target: Target) -> Self {
+        let program = Program::new(modes, target);
+        Self { samples: program.samples, program: Arc::new(program), listed: Listed::default() }
+    }
+
+    #[inline(always)]
+    fn index(&mut self, queue: &mut Queue) -> u16 {
+        queue.list_once(&mut self.listed, |batch| batch.add_program(&self.program))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,13 +52,21 @@ pub(super) enum Purpose {
 }
 
 pub(super) struct Snapshots {
-    programs: FxHashMap<Modes, Planned>,
+    indices: FxHashMap<Modes, usize>,
+    programs: Vec<Planned>,
+    /// That of the last snapshot.
+    last: usize,
     pub textures: Textures,
 }
 
 impl Snapshots {
     pub fn new() -> Self {
-        Self { programs: FxHashMap::default(), textures: Textures::new() }
+        Self {
+            indices: FxHashMap::default(),
+            programs: Vec::new(),
+            last: 0,
+            textures: Textures::new(),
+        }
     }
 
     /// Adds the state for this `purpose`, and gives its index.
@@ -50,20 +80,16 @@ impl Snapshots {
     ) -> Result<u16, Obstacle> {
         if self.programs.len() == MAX_PROGRAMS {
             self.programs.clear();
+            self.indices.clear();
         }
-        let planned = self
-            .programs
-            .entry(Modes::of(chip, purpose == Purpose::Lfb))
-            .or_insert_with_key(|modes| {
-                let program = Program::new(modes);
-                Planned {
-                    samples: program.samples,
-                    program: Arc::new(program),
-                    listed: Listed::default(),
-                }
-            });
-        let program =
-            queue.list_once(&mut planned.listed, |batch| batch.add_program(&planned.program));
+        let modes = Modes::of(chip, purpose == Purpose::Lfb);
+        self.last = *self.indices.entry(modes).or_insert_with(|| {
+            let own = Listable::new(&modes, Target::of(Surface::Pixels));
+            self.programs.push(Planned { modes, own, others: Vec::new() });
+            self.programs.len() - 1
+        });
+        let planned = &mut self.programs[self.last].own;
+        let program = planned.index(queue);
 
         let mut textures = [TextureState::default(); 2];
         for (unit, tmu) in chip.tmus.iter().enumerate().filter(|&(unit, _)| planned.samples[unit]) {
@@ -76,7 +102,6 @@ impl Snapshots {
         Ok(queue.open.add_state(DrawState {
             fbi: chip.fbi.clone(),
             color_buffer,
-            scale: 1,
             columns: [columns.start as i16, columns.end as i16],
             flip_row: chip.init3.flip_row() as u16,
             shift: [0; 2],
@@ -84,5 +109,17 @@ impl Snapshots {
             program,
             textures,
         }))
+    }
+
+    /// Adds the last snapshot, which has this index, once more for another target.
+    pub fn retarget(&mut self, queue: &mut Queue, state: u16, target: Target) -> u16 {
+        let Planned { modes, others, .. } = &mut self.programs[self.last];
+        let known = others.iter().position(|(other, _)| *other == target).unwrap_or_else(|| {
+            others.push((target, Listable::new(modes, target)));
+            others.len() - 1
+        });
+        let program = others[known].1.index(queue);
+        let state = queue.open.state(state).for_program(program, target.surface.scale());
+        queue.open.add_state(state)
     }
 }

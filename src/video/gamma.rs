@@ -26,7 +26,7 @@ impl GammaTable {
     }
 
     /// The curves for red, green and blue under the user's choice.
-    pub(super) fn curves(&self, choice: Gamma) -> [Curve; 3] {
+    pub(crate) fn curves(&self, choice: Gamma) -> [Curve; 3] {
         match choice {
             Gamma::Game if self.written => std::array::from_fn(|channel| {
                 let mut points = self.entries.map(|entry| Color::from(entry).rgb()[channel].into());
@@ -50,7 +50,7 @@ impl GammaTable {
 
 /// What the values 0, 8, … 256 of one channel are shown as.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Curve(pub [u16; POINTS]);
+pub(crate) struct Curve(pub [u16; POINTS]);
 
 impl Curve {
     pub fn at(&self, value: u8) -> u16 {

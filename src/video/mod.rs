@@ -3,21 +3,20 @@
 mod beam;
 mod card_filter;
 mod dac;
-mod gamma;
-mod output_stage;
-mod presentation;
+pub(crate) mod gamma;
+pub(crate) mod output_stage;
 mod scan_out;
 mod target;
 
 pub(crate) use beam::{Beam, Timing};
 pub(crate) use dac::Dac;
 pub(crate) use gamma::GammaTable;
-pub(crate) use presentation::{Look, Presentation};
 pub(crate) use scan_out::ScanOut;
 pub(crate) use target::Byte;
 pub use target::{PixelFormat, Scan, Target, TargetError};
 
 use crate::Gamma;
+use crate::enhancement::View;
 use crate::regs::{BackPorch, FbiInit1, HSync, VSync, VideoDimensions};
 
 /// What a host needs to show the card's picture.
@@ -87,8 +86,8 @@ impl Video {
     }
 
     /// The picture of `buffer` at `scale` times its size.
-    pub fn look(&self, buffer: u8, scale: u32, gamma: Gamma) -> Look {
-        Look { buffer, size: self.size, scale, curves: self.gamma.curves(gamma) }
+    pub fn view(&self, buffer: u8, scale: u32, gamma: Gamma) -> View {
+        View { buffer, size: self.size, scale, curves: self.gamma.curves(gamma) }
     }
 
     /// Makes the beam follow the registers.

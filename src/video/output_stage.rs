@@ -18,9 +18,9 @@ use crate::simd::{I16, TileSimd, U16, each};
 const FIELDS: [(u32, u32); 3] = [(11, 5), (5, 6), (0, 5)];
 
 /// Words that must follow a line, so that its last vector can be read whole.
-pub(super) const SLACK: usize = 16;
+pub(crate) const SLACK: usize = 16;
 
-pub(super) struct OutputStage {
+pub(crate) struct OutputStage {
     curves: [Curve; 3],
     /// The greatest difference of each field that is smoothed.
     limits: [i16; 3],
@@ -120,7 +120,7 @@ impl OutputStage {
 
 /// Turns the first `count` words of the first line into a line of bytes for each channel.
 #[inline(always)]
-pub(super) fn unpack<T: TileSimd>(simd: T, mut lines: [&mut [u16]; 3], count: usize) {
+pub(crate) fn unpack<T: TileSimd>(simd: T, mut lines: [&mut [u16]; 3], count: usize) {
     for x in (0..count).step_by(16) {
         let words = load(simd, lines[0], x);
         for (i, line) in lines.iter_mut().enumerate() {

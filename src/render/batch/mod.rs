@@ -1,19 +1,24 @@
-//! A batch of commands, sorted into a list for each band. Once submitted it never changes.
+//! A batch of commands, binned by band. Once submitted it never changes.
+//!
+//! Each band has a bin for its pixels and one for its samples, since neither depends on the other.
 
-mod samples;
+mod draw;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use crate::chip::{LfbByte, Parameters, Place, TextureParameters};
-use crate::pipeline::{
-    Band, DrawState, Fill, Image, Palette, Pipeline, Pixel, Program, Tables, Triangle, Workspace,
-    count_clipped_lines,
-};
+use crate::chip::{LfbByte, Place, TextureParameters};
+use crate::enhancement::{Presentation, Surface};
+use crate::pipeline::{DrawState, Fill, Image, Palette, Pixel, Program, Setup, Tables, Triangle};
 use crate::regs::FbzMode;
-use crate::simd::{Simd, prefetch, prefetch_to_write};
-use samples::SampleLists;
-pub(super) use samples::{PICTURE, Pictures};
+use crate::simd::prefetch_to_write;
+
+/// Its bit among [`Batch::buffers`] says that a batch makes the monitor's picture.
+pub(super) const PICTURE: u8 = 7;
+
+/// Each band's lines of the monitor's picture. They are apart from the bands, so that copying them
+/// does not wait for the next frame's drawing.
+pub(super) type Pictures = Arc<[Mutex<Vec<u32>>]>;
 
 /// Work is counted in pixels, and this is a millisecond's worth or two. It also bounds a batch's
 /// size, and so its indices, but for the area and most of the cost of its triangles.
@@ -43,8 +48,6 @@ const _: () = {
 const SMALL: usize = 1 << 13;
 /// Only odd guests fill a band's list further, and all lists at that length would be a lot.
 const LONGEST_BIN: usize = FULL / COMMAND;
-/// How many triangles early a band asks for their data.
-const LOOK_AHEAD: usize = 16;
 
 /// What a band is to do. The numbers are indices into the batch.
 #[derive(Clone, Copy)]
@@ -55,6 +58,8 @@ enum Task {
     Store { buffer: u8, x: u16, row: u16, first: u16, count: u16 },
     StoreByte { buffer: u8, x: u16, row: u16, byte: LfbByte },
     Pixels { state: u16, first: u16, count: u16 },
+    Spread { buffer: u8, x: u16, row: u16, first: u16, count: u16 },
+    Present,
 }
 
 #[derive(Default)]
@@ -70,8 +75,10 @@ pub(super) struct Batch {
     fills: Vec<Fill>,
     words: Vec<u16>,
     pixels: Vec<Pixel>,
-    bins: Vec<Vec<Task>>,
-    samples: SampleLists,
+    /// What is spread over samples.
+    values: Vec<u32>,
+    presenting: Option<(Presentation, Pictures)>,
+    bins: Vec<[Vec<Task>; 2]>,
     /// A bit for each buffer that it may write.
     pub buffers: u8,
     size: usize,
@@ -82,7 +89,7 @@ pub(super) struct Batch {
 
 impl Batch {
     pub fn new(bands: usize) -> Self {
-        Self { bins: vec![Vec::new(); bands], ..Self::default() }
+        Self { bins: vec![Default::default(); bands], ..Self::default() }
     }
 
     /// Empties it, keeping its memory.
@@ -96,11 +103,12 @@ impl Batch {
         self.fills.clear();
         self.words.clear();
         self.pixels.clear();
-        for bin in &mut self.bins {
+        for bin in self.bins.as_flattened_mut() {
             bin.clear();
             bin.shrink_to(LONGEST_BIN);
         }
-        self.samples.clear();
+        self.values.clear();
+        self.presenting = None;
         (self.buffers, self.size, self.drawing) = (0, 0, 0);
     }
 
@@ -140,10 +148,14 @@ impl Batch {
             bytes(&self.fills),
             bytes(&self.words),
             bytes(&self.pixels),
-            self.samples.bytes(),
+            bytes(&self.values),
         ];
         let programs = self.programs.iter().map(|program| program.bytes());
-        self.bytes = lists.into_iter().chain(self.bins.iter().map(bytes)).chain(programs).sum();
+        self.bytes = lists
+            .into_iter()
+            .chain(self.bins.as_flattened().iter().map(bytes))
+            .chain(programs)
+            .sum();
     }
 
     /// Adds a state, and gives its index.
@@ -181,15 +193,9 @@ impl Batch {
         self.palettes.len() as u16 - 1
     }
 
-    /// Adds a triangle of about `area` pixels, with the gradients of `tmus` units. Gives its index, and
-    /// the triangle to be placed: building it elsewhere and copying it would stall on the stores.
+    /// Adds a triangle of about `area` pixels, and gives its index.
     #[inline(always)]
-    pub fn add_triangle(
-        &mut self,
-        parameters: &Parameters,
-        tmus: usize,
-        area: usize,
-    ) -> (u16, &mut Triangle) {
+    pub fn add_triangle(&mut self, setup: &Setup<'_>, area: usize) -> u16 {
         let index = self.triangle_count;
         if index == self.triangles.len() {
             self.triangles.resize(index + 64, Triangle::default());
@@ -198,40 +204,56 @@ impl Batch {
         (self.triangle_count, self.size) = (index + 1, self.size + TRIANGLE);
         self.drawing += COMMAND - TRIANGLE + area;
         let triangle = &mut self.triangles[index];
-        if tmus > 1 {
+        if setup.tmus > 1 {
             triangle.tmu1 = self.tmu1.len() as u16;
-            self.tmu1.push(parameters.tmus[1]);
+            self.tmu1.push(setup.parameters.tmus[1]);
         }
-        triangle.take_gradients(parameters);
-        (index as u16, triangle)
+        triangle.set(setup);
+        index as u16
     }
 
     #[inline(always)]
-    pub fn draw_triangle(&mut self, state: u16, triangle: u16, bands: Range<usize>) {
-        for bin in &mut self.bins[bands] {
-            bin.push(Task::Triangle { state, triangle });
+    fn bin(&mut self, surface: Surface, band: usize) -> &mut Vec<Task> {
+        &mut self.bins[band][usize::from(surface != Surface::Pixels)]
+    }
+
+    #[inline(always)]
+    fn push(&mut self, surface: Surface, bands: Range<usize>, task: Task) {
+        for bins in &mut self.bins[bands] {
+            bins[usize::from(surface != Surface::Pixels)].push(task);
         }
     }
 
-    pub fn count_clipped(&mut self, triangle: u16, lines: Range<i32>, band: usize) {
-        self.bins[band]
-            .push(Task::CountClipped { triangle, lines: [lines.start as i16, lines.end as i16] });
+    #[inline(always)]
+    pub fn draw_triangle(
+        &mut self,
+        surface: Surface,
+        state: u16,
+        triangle: u16,
+        bands: Range<usize>,
+    ) {
+        self.push(surface, bands, Task::Triangle { state, triangle });
     }
 
-    pub fn fill(&mut self, fill: Fill, bands: Range<usize>) {
-        self.buffers |= 1 << fill.buffer;
+    /// Any band can count them. The last has no rows in the usual modes, and so time to spare.
+    pub fn count_clipped(&mut self, triangle: u16, lines: Range<i32>) {
+        let (band, lines) = (self.bins.len() - 1, [lines.start as i16, lines.end as i16]);
+        self.bin(Surface::Pixels, band).push(Task::CountClipped { triangle, lines });
+    }
+
+    pub fn fill(&mut self, surface: Surface, fill: Fill, bands: Range<usize>) {
+        let is_own = surface == Surface::Pixels;
+        self.buffers |= u8::from(is_own) << fill.buffer;
         self.size += COMMAND;
-        self.drawing += fill.columns.len() * fill.rows.len() / 32;
-        for bin in &mut self.bins[bands] {
-            bin.push(Task::Fill { fill: self.fills.len() as u16 });
-        }
+        self.drawing += fill.columns.len() * fill.rows.len() / if is_own { 32 } else { 128 };
+        self.push(surface, bands, Task::Fill { fill: self.fills.len() as u16 });
         self.fills.push(fill);
     }
 
     /// Stores words from `place` on, as part of the band's last run if they continue it.
     #[inline(always)]
     pub fn store<const N: usize>(&mut self, place: Place, words: [u16; N], band: usize) {
-        let (next, bin) = (self.words.len(), &mut self.bins[band]);
+        let (next, bin) = (self.words.len(), &mut self.bins[band][0]);
         match bin.last_mut() {
             Some(Task::Store { buffer, x, row, first, count })
                 if (*buffer, *x + *count, *row)
@@ -252,102 +274,70 @@ impl Batch {
     }
 
     pub fn store_byte(&mut self, Place { buffer, x, row }: Place, byte: LfbByte, band: usize) {
-        self.bins[band].push(Task::StoreByte { buffer, x: x as u16, row: row as u16, byte });
+        self.bins[band][0].push(Task::StoreByte { buffer, x: x as u16, row: row as u16, byte });
         self.buffers |= 1 << buffer;
         self.size += STORE_RUN;
     }
 
+    /// Spreads a value over a pixel's samples, as part of the band's last run if it continues that.
+    pub fn spread(&mut self, Place { buffer, x, row }: Place, value: u32, band: usize) {
+        let (next, here, bin) =
+            (self.values.len() as u16, (buffer, x as u16, row as u16), &mut self.bins[band][1]);
+        match bin.last_mut() {
+            Some(Task::Spread { buffer, x, row, first, count })
+                if ((*buffer, *x + *count, *row), *first + *count) == (here, next) =>
+            {
+                *count += 1;
+            }
+            _ => {
+                bin.push(Task::Spread { buffer, x: here.1, row: here.2, first: next, count: 1 });
+                self.size += STORE_RUN;
+            }
+        }
+        self.values.push(value);
+        self.size += STORED_WORD;
+    }
+
+    /// Adds a pipelined pixel, and gives its index.
     #[inline(always)]
-    pub fn pixel(&mut self, state: u16, pixel: Pixel, band: usize) {
-        let (next, bin) = (self.pixels.len() as u16, &mut self.bins[band]);
+    pub fn add_pixel(&mut self, pixel: Pixel) -> u16 {
+        self.pixels.push(pixel);
+        self.size += PIPELINED_PIXEL;
+        self.pixels.len() as u16 - 1
+    }
+
+    #[inline(always)]
+    pub fn draw_pixel(&mut self, surface: Surface, state: u16, pixel: u16, band: usize) {
+        let bin = self.bin(surface, band);
         match bin.last_mut() {
             Some(Task::Pixels { state: last, first, count })
-                if *last == state && *first + *count == next =>
+                if *last == state && *first + *count == pixel =>
             {
                 *count += 1
             }
             _ => {
-                bin.push(Task::Pixels { state, first: next, count: 1 });
+                bin.push(Task::Pixels { state, first: pixel, count: 1 });
                 self.size += COMMAND;
             }
         }
-        self.pixels.push(pixel);
-        self.size += PIPELINED_PIXEL;
+    }
+
+    /// Has `bands` make their lines of `pictures`. It fills the batch.
+    pub fn present(
+        &mut self,
+        presentation: Presentation,
+        pictures: &Pictures,
+        bands: Range<usize>,
+    ) {
+        self.bins[bands].iter_mut().for_each(|[_, samples]| samples.push(Task::Present));
+        self.presenting = Some((presentation, Arc::clone(pictures)));
+        self.buffers |= 1 << PICTURE;
+        self.size += FULL;
     }
 
     /// The bands that have something to do.
     pub fn bands(&self) -> impl Iterator<Item = usize> {
-        (0..self.bins.len())
-            .filter(|&band| !self.bins[band].is_empty() || self.samples.has_work(band))
-    }
-
-    /// Carries out the commands for band number `number`.
-    pub fn draw<S: Simd>(&self, simd: S, work: &mut Workspace, band: &mut Band, number: usize) {
-        let same_state = |a: &Task, b: &Task| matches!((a, b), (Task::Triangle { state, .. }, Task::Triangle { state: next, .. }) if state == next);
-        let (tasks, tables) = (self.bins[number].as_slice(), &self.tables());
-        let mut ahead = tasks.iter();
-        ahead.by_ref().take(LOOK_AHEAD).for_each(|task| self.prefetch(task));
-        for run in tasks.chunk_by(same_state) {
-            if !matches!(run[0], Task::Triangle { .. } | Task::CountClipped { .. }) {
-                work.settle(simd, band, tables);
-            }
-            match run[0] {
-                Task::Triangle { state, .. } => {
-                    let triangles = run.iter().map(
-                        #[inline(always)]
-                        |task| {
-                            if let Some(task) = ahead.next() {
-                                self.prefetch(task);
-                            }
-                            if let Task::Triangle { triangle, .. } = *task { triangle } else { 0 }
-                        },
-                    );
-                    Pipeline { simd, work, band, draw: &tables.draw(state), onto: None }
-                        .triangles(triangles);
-                }
-                Task::CountClipped { triangle, lines: [start, end] } => {
-                    count_clipped_lines(
-                        simd,
-                        band,
-                        &self.triangles[usize::from(triangle)],
-                        start.into()..end.into(),
-                    );
-                }
-                Task::Fill { fill } => self.fills[usize::from(fill)].draw(simd, band),
-                Task::Store { buffer, x, row, first, count } => {
-                    band.write_row(
-                        buffer,
-                        x.into(),
-                        row.into(),
-                        &self.words[first.into()..][..count.into()],
-                    );
-                }
-                Task::StoreByte { buffer, x, row, byte } => {
-                    let [word] = band.words(buffer, x.into(), row.into());
-                    *word = byte.in_word(*word);
-                }
-                Task::Pixels { state, first, count } => {
-                    Pipeline { simd, work, band, draw: &tables.draw(state), onto: None }
-                        .pixels(&self.pixels[first.into()..][..count.into()]);
-                }
-            }
-        }
-        work.settle(simd, band, tables);
-        if self.samples.has_work(number) {
-            self.draw_samples(simd, work, band, number);
-        }
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, task: &Task) {
-        if let Task::Triangle { state, triangle } = *task {
-            Triangle::for_each_line(
-                self.triangles.as_ptr().wrapping_add(triangle.into()),
-                prefetch,
-            );
-            let state = self.states.as_ptr().wrapping_add(state.into()).cast::<u8>();
-            (0..2).for_each(|line| prefetch(state.wrapping_add(64 * line)));
-        }
+        (0..self.bins.len()).filter(|&band| self.bins[band].iter().any(|bin| !bin.is_empty()))
     }
 
     #[inline(always)]

@@ -5,14 +5,14 @@
 use std::ops::Range;
 
 use super::memory::SampleRam;
-use crate::chip::{Chip, Color, Enhancement, LfbPixel};
-use crate::pipeline::{Band, Fill, first_pixel};
+use crate::chip::{Chip, Color, LfbPixel};
+use crate::enhancement::{Enhancement, Surface};
+use crate::pipeline::{Band, Fill, Setup, Target, first_pixel};
 use crate::reference::SamplePainter;
 use crate::render::Renderer;
-use crate::render::commands::fill_tiles;
+use crate::render::commands::{fill_tiles, setup};
 use crate::render::memory::MAX_ROWS;
 use crate::render::placement::{Placement, bounds, overlap};
-use crate::render::snapshot::Purpose;
 use crate::simd::{Lanes, with_default_rounding};
 use crate::statistics::{Detour, Drain};
 
@@ -25,27 +25,17 @@ impl Renderer {
         buffer: u8,
         enhancement: Enhancement,
     ) {
-        if let Err(cause) = self.queue_sample_triangle(chip, buffer, enhancement) {
-            self.paint_samples(chip, enhancement, cause, |painter| painter.triangle(buffer));
+        if self.only_reference {
+            return self
+                .paint_samples(chip, enhancement, Detour::Backend, |it| it.triangle(buffer));
         }
-    }
-
-    fn queue_sample_triangle(
-        &mut self,
-        chip: &Chip,
-        buffer: u8,
-        enhancement: Enhancement,
-    ) -> Result<(), Detour> {
-        let (placement, flat) = (&self.placement, enhancement.is_flat(chip));
-        let [width, rows_in_bands] = placement.in_bands;
-        if rows_in_bands == 0 {
-            return Err(placement.detour());
-        }
-        let (scale, vertices) = if flat {
-            (1, chip.parameters.vertices)
+        let (surface, vertices) = if enhancement.is_coarse(chip) {
+            (Surface::Coarse(enhancement), chip.parameters.vertices)
         } else {
-            (enhancement.scale, enhancement.vertices(chip))
+            (Surface::Samples(enhancement), enhancement.vertices(chip))
         };
+        let (placement, scale) = (&self.placement, surface.scale());
+        let [width, rows_with_aux] = placement.in_bands;
         let (vertices, [left, right]) = bounds(vertices);
         let [top, bottom, left, right] =
             [vertices[0][1], vertices[2][1], left, right].map(|at| scale * i32::from(at));
@@ -54,39 +44,28 @@ impl Renderer {
         let lines =
             overlap(&(first_pixel(top)..first_pixel(bottom)), &times(scale, &placement.lines));
         if columns.is_empty() || lines.is_empty() {
-            return Ok(());
-        }
-        let (rows, line_of_row_0) =
-            rows_of(placement, &lines, scale, self.enhanced.rows[usize::from(buffer)])?;
-        if rows.is_empty() {
-            return Ok(());
-        } else if rows.end > scale * rows_in_bands {
-            return Err(Detour::Overhang);
+            return;
         }
 
-        let pixels = columns.len() * rows.len() / 2;
-        let mut state =
-            self.state(chip, buffer, Purpose::Triangle { pixels }).ok_or(Detour::Texture)?;
-        let tmus = if chip.textured() { chip.tmus.len() } else { 0 };
-        let mut parameters = &chip.parameters;
-        let refined;
-        if !flat {
-            if self.enhanced.scaled_state.0 != self.state {
-                self.enhanced.scaled_state =
-                    (self.state, self.queue.open.add_scaled_state(state, scale));
-            }
-            refined = enhancement.gradients(parameters, tmus);
-            (state, parameters) = (self.enhanced.scaled_state.1, &refined);
+        let (mut setup, refined): (Setup<'_>, _);
+        setup = self::setup(chip, vertices, 0..0, 0);
+        if surface != Surface::Coarse(enhancement) {
+            refined = enhancement.gradients(setup.parameters, setup.tmus);
+            (setup.parameters, setup.origin) = (&refined, setup.origin.map(|at| scale * at));
         }
-        let bands = self.bands_of_samples(&rows, scale);
-        // Its area counts in the card's own triangle. Batches of that size keep a band in the cache.
-        let (index, triangle) = self.queue.open.add_triangle(parameters, tmus, 0);
-        triangle.place(vertices, &rows, line_of_row_0, parameters.origin().map(|at| scale * at));
-        triangle.stipple = chip.fbi.stipple;
-        self.queue.open.sample_triangle(state, index, flat, bands);
-        self.touch_samples(1 << buffer);
+        let height = self.enhanced.rows[usize::from(buffer)];
+        for (mut rows, line_of_row_0) in Landings::new(placement, lines, scale, height) {
+            while !rows.is_empty() {
+                let drops_aux = rows.start >= scale * rows_with_aux;
+                let end = if drops_aux { rows.end } else { rows.end.min(scale * rows_with_aux) };
+                (setup.rows, setup.line_of_row_0, rows.start) =
+                    (rows.start..end, line_of_row_0, end);
+                let pixels = columns.len() * setup.rows.len() / 2;
+                self.bin_triangle(chip, buffer, Target { surface, drops_aux }, &setup, pixels);
+                self.touch_samples(1 << buffer);
+            }
+        }
         self.submit_if_full();
-        Ok(())
     }
 
     /// For a pixel that the bands cannot take.
@@ -106,14 +85,8 @@ impl Renderer {
 
     pub(in crate::render) fn fill_samples(&mut self, chip: &Chip, enhancement: Enhancement) {
         self.enhanced.reads.clear();
-        if let Err(cause) = self.queue_fills(chip, enhancement) {
-            self.paint_samples(chip, enhancement, cause, |painter| painter.fast_fill());
-        }
-    }
-
-    fn queue_fills(&mut self, chip: &Chip, enhancement: Enhancement) -> Result<(), Detour> {
         if self.only_reference {
-            return Err(Detour::Backend);
+            return self.paint_samples(chip, enhancement, Detour::Backend, |it| it.fast_fill());
         }
         let (fbi, scale) = (&chip.fbi, enhancement.scale);
         let placement = Placement::new(chip, &self.memory.grid, 0);
@@ -132,22 +105,15 @@ impl Renderer {
         };
         for (buffer, tile) in fills.into_iter().flatten() {
             let own = buffer % Band::BLUE;
-            let (rows, _) =
-                rows_of(&placement, &lines, scale, self.enhanced.rows[usize::from(own)])?;
-            if !(rows.is_empty() || columns.is_empty()) {
-                let bands = self.bands_of_samples(&rows, scale);
-                self.queue
-                    .open
-                    .fill_samples(Fill { buffer, columns: columns.clone(), rows, tile }, bands);
-                self.touch_samples(1 << own);
+            let height = self.enhanced.rows[usize::from(own)];
+            for (rows, _) in Landings::new(&placement, lines.clone(), scale, height) {
+                if !(rows.is_empty() || columns.is_empty()) {
+                    let fill = Fill { buffer, columns: columns.clone(), rows, tile };
+                    self.queue_fill(Surface::Samples(enhancement), fill);
+                    self.touch_samples(1 << own);
+                }
             }
         }
-        self.submit_if_full();
-        Ok(())
-    }
-
-    fn bands_of_samples(&self, rows: &Range<i32>, scale: i32) -> Range<usize> {
-        self.memory.bands_of(&(rows.start / scale..(rows.end - 1) / scale + 1))
     }
 
     /// Has the reference renderer carry out a command among the samples.
@@ -172,21 +138,43 @@ fn times(scale: i32, range: &Range<i32>) -> Range<i32> {
     scale * range.start..scale * range.end
 }
 
-/// The rows of samples on which `lines` land in a buffer of `height` of the card's rows, and the
-/// line that would land on row 0. Flipped lines may wrap round and land twice, which is a detour.
-fn rows_of(
-    placement: &Placement,
-    lines: &Range<i32>,
-    scale: i32,
-    height: i32,
-) -> Result<(Range<i32>, i32), Detour> {
-    let buffer = 0..scale * height;
-    let Some(flip_row) = placement.flip else { return Ok((overlap(lines, &buffer), 0)) };
-    let (flip_row, period) = (scale * (flip_row + 1) - 1, scale * MAX_ROWS);
-    let line_of_row_0 = lines.start + (flip_row - lines.start).rem_euclid(period);
-    let rows = line_of_row_0 + 1 - lines.end..line_of_row_0 + 1 - lines.start;
-    if rows.start + period < buffer.end {
-        return Err(Detour::Overhang);
+/// The rows of samples on which some lines land, each time with the line that would land on row 0.
+/// Flipped lines may wrap round, and land more than once.
+struct Landings {
+    lines: Range<i32>,
+    buffer: Range<i32>,
+    /// None if they are not flipped.
+    period: Option<i32>,
+    line_of_row_0: Option<i32>,
+}
+
+impl Landings {
+    /// In a buffer of `height` of the card's rows.
+    #[inline(always)]
+    fn new(placement: &Placement, lines: Range<i32>, scale: i32, height: i32) -> Self {
+        let period = scale * MAX_ROWS;
+        let first = |flip_row: i32| {
+            lines.start + (scale * (flip_row + 1) - 1 - lines.start).rem_euclid(period)
+        };
+        let line_of_row_0 = Some(placement.flip.map_or(0, first));
+        Self {
+            lines,
+            buffer: 0..scale * height,
+            period: placement.flip.map(|_| period),
+            line_of_row_0,
+        }
     }
-    Ok((overlap(&rows, &buffer), line_of_row_0))
+}
+
+impl Iterator for Landings {
+    type Item = (Range<i32>, i32);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let (line, lines) = (self.line_of_row_0.take()?, &self.lines);
+        let Some(period) = self.period else { return Some((overlap(lines, &self.buffer), 0)) };
+        let rows = line + 1 - lines.end..line + 1 - lines.start;
+        self.line_of_row_0 = (rows.start + period < self.buffer.end).then_some(line + period);
+        Some((overlap(&rows, &self.buffer), line))
+    }
 }

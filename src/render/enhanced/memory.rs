@@ -1,7 +1,8 @@
 //! The samples in the frame buffer memory's bands.
 
-use crate::chip::{Color, Enhancement, FrameRam, Place};
-use crate::pipeline::Samples;
+use crate::chip::{Color, FrameRam, Place};
+use crate::enhancement::Enhancement;
+use crate::enhancement::Samples;
 use crate::reference::SAMPLE_LAYOUT;
 use crate::render::memory::FrameMemory;
 
@@ -19,6 +20,13 @@ impl FrameMemory {
                     if line.iter().any(|&word| word != 0) {
                         samples.copy(Place { buffer, x: 0, row }, line);
                     }
+                }
+            }
+            // What lies beyond the memory reads as all ones.
+            if !triple_buffered {
+                line.fill(!0);
+                for row in band.rows.start.max(rows[2])..band.rows.end.min(rows[0]) {
+                    samples.copy(Place { buffer: 2, x: 0, row }, line);
                 }
             }
             band.samples = Some(Box::new(samples));

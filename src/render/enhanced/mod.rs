@@ -12,10 +12,10 @@ mod stores;
 
 use super::Renderer;
 use super::batch::Pictures;
-use super::queue::Listed;
-use crate::chip::{Chip, Enhancement, FrameLayout};
+use crate::chip::{Chip, FrameLayout};
+use crate::enhancement::Enhancement;
+use crate::enhancement::View;
 use crate::statistics::Drain;
-use crate::video::Look;
 pub(super) use room::has_room;
 use stores::Reads;
 
@@ -25,12 +25,10 @@ pub(super) struct Enhanced {
     shape: Option<(FrameLayout, bool)>,
     /// How many of the card's rows have samples, in each buffer.
     rows: [i32; 3],
-    /// The renderer's state, and the index of its scaled twin in the same batch.
-    scaled_state: (Listed, u16),
     pub reads: Reads,
     pictures: Option<Pictures>,
     /// What they show, unless its samples have changed since.
-    presented: Option<Look>,
+    presented: Option<View>,
 }
 
 fn shape_of(chip: &Chip) -> Option<(FrameLayout, bool)> {
@@ -62,6 +60,6 @@ impl Renderer {
     /// The samples of these buffers, a bit each, may change.
     pub(super) fn touch_samples(&mut self, buffers: u8) {
         self.touched |= buffers;
-        self.enhanced.presented.take_if(|look| buffers >> look.buffer & 1 == 1);
+        self.enhanced.presented.take_if(|view| buffers >> view.buffer & 1 == 1);
     }
 }

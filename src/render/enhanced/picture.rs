@@ -5,28 +5,28 @@ use std::sync::{Mutex, PoisonError};
 
 use super::shape_of;
 use crate::chip::Chip;
+use crate::enhancement::{Presentation, View};
 use crate::render::Renderer;
 use crate::render::batch::PICTURE;
-use crate::video::{Look, Presentation};
 
 impl Renderer {
     /// Has the threads start on the picture, unless they have it. Says whether the samples hold all
     /// of it: they do not before the first command in a layout, or if it leaves its buffer.
-    pub fn present(&mut self, chip: &Chip, look: Look) -> bool {
-        let ([width, height], enhanced) = (look.size, &mut self.enhanced);
+    pub fn present(&mut self, chip: &Chip, view: View) -> bool {
+        let ([width, height], enhanced) = (view.size, &mut self.enhanced);
         let fits = (1..=chip.layout().pitch).contains(&width)
-            && (1..=enhanced.rows[usize::from(look.buffer)]).contains(&(height as i32));
+            && (1..=enhanced.rows[usize::from(view.buffer)]).contains(&(height as i32));
         let Some(enhancement) =
             self.enhancement.filter(|_| fits && enhanced.shape == shape_of(chip))
         else {
             return false;
         };
-        if enhanced.presented.replace(look) != Some(look) {
+        if enhanced.presented.replace(view) != Some(view) {
             let bands = &self.memory.bands;
             let pictures = enhanced
                 .pictures
                 .get_or_insert_with(|| bands.iter().map(|_| Mutex::default()).collect());
-            let presentation = Presentation::new(look, enhancement);
+            let presentation = Presentation::new(view, enhancement);
             self.queue.open.present(
                 presentation,
                 pictures,
@@ -40,12 +40,12 @@ impl Renderer {
     /// Waits for the picture that was last [presented](Self::present), and shows `take` its `lines`.
     pub fn read_picture(&mut self, lines: Range<u32>, mut take: impl FnMut(&[u32])) {
         self.queue.wait_for(&mut self.memory.bands, PICTURE);
-        let (Some(look), Some(pictures)) = (&self.enhanced.presented, &self.enhanced.pictures)
+        let (Some(view), Some(pictures)) = (&self.enhanced.presented, &self.enhanced.pictures)
         else {
             return;
         };
         let (width, lines_in_band) =
-            ((look.size[0] * look.scale) as usize, look.scale << self.memory.band_shift);
+            ((view.size[0] * view.scale) as usize, view.scale << self.memory.band_shift);
         for line in lines {
             let picture = pictures[(line / lines_in_band) as usize]
                 .lock()

@@ -4,7 +4,7 @@
 use std::hint::black_box;
 
 use crate::Warning;
-use crate::chip::Enhancement;
+use crate::enhancement::Enhancement;
 use crate::render::Renderer;
 
 /// For batches, textures and whatever the host does next.

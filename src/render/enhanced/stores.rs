@@ -72,7 +72,7 @@ impl Renderer {
         }
         self.touch_samples(1 << place.buffer);
         let band = place.row as usize >> self.memory.band_shift;
-        self.queue.open.store_samples(place, self.sample_value(word, color), band);
+        self.queue.open.spread(place, self.sample_value(word, color), band);
     }
 
     fn store_samples_at_once(

@@ -1,6 +1,7 @@
 //! Fast fills that overhang. They read nothing, so even the lines outside can be queued.
 
 use crate::chip::{Chip, Place};
+use crate::enhancement::Surface;
 use crate::pipeline::Fill;
 use crate::render::Renderer;
 use crate::render::memory::Home;
@@ -34,12 +35,10 @@ impl Renderer {
                     let mut tile = tile;
                     tile.0.rotate_right(4 * (lap as usize % 4));
                     let rows = slice.rows.start + lap..slice.rows.end + lap;
-                    self.queue_fill(Fill {
-                        buffer,
-                        columns: pieces.columns(&columns, lap),
-                        rows,
-                        tile,
-                    });
+                    self.queue_fill(
+                        Surface::Pixels,
+                        Fill { buffer, columns: pieces.columns(&columns, lap), rows, tile },
+                    );
                 }
             }
         }
@@ -59,12 +58,15 @@ impl Renderer {
             match home {
                 Home::Band(Place { buffer, x, row }) => {
                     let tile = Lanes(zerocopy::transmute!([quad; 4]));
-                    self.queue_fill(Fill {
-                        buffer,
-                        columns: x..x + part.len() as i32,
-                        rows: row..row + 1,
-                        tile,
-                    });
+                    self.queue_fill(
+                        Surface::Pixels,
+                        Fill {
+                            buffer,
+                            columns: x..x + part.len() as i32,
+                            rows: row..row + 1,
+                            tile,
+                        },
+                    );
                 }
                 Home::Array(word) => {
                     let quad: [u16; 4] = std::array::from_fn(|i| quad[(word + i) % 4]);

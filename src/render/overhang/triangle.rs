@@ -1,13 +1,13 @@
 //! Triangles that overhang.
 
-use std::ops::Range;
-
 use super::{Pieces, Slice};
 use crate::chip::{Chip, Place};
-use crate::pipeline::{Band, DrawState, Triangle};
+use crate::enhancement::Surface;
+use crate::pipeline::{Band, DrawState, Setup, Target};
 use crate::reference::coverage;
 use crate::regs::FbzMode;
 use crate::render::Renderer;
+use crate::render::commands::setup;
 use crate::render::placement::{Landing, overlap};
 use crate::render::snapshot::Purpose;
 use crate::simd::with_default_rounding;
@@ -25,11 +25,12 @@ impl Renderer {
         let pieces = self.pieces(chip, [Some(buffer), self.placement.aux], &landing.columns);
         let pieces = pieces.ok_or(self.placement.detour())?;
         let purpose = Purpose::Triangle { pixels: landing.area() };
-        self.state(chip, buffer, purpose).ok_or(Detour::Texture)?;
+        let own = Target::of(Surface::Pixels);
+        self.state(chip, buffer, own, purpose).ok_or(Detour::Texture)?;
         // There is no way back now, so a texture that has been evicted is worth decoding again.
         let purpose = Purpose::Triangle { pixels: 256 * 256 };
         let state_of = |this: &mut Self| {
-            let index = this.state(chip, buffer, purpose).expect("no texture has more texels");
+            let index = this.state(chip, buffer, own, purpose).expect("no texture has more texels");
             this.queue.open.state(index).clone()
         };
 
@@ -53,9 +54,8 @@ impl Renderer {
         } else {
             self.statistics.queued.count(Work::Triangles);
         }
-        let (index, triangle) = self.queue.open.add_triangle(&chip.parameters, 0, 0);
-        triangle.vertices = landing.vertices;
-        self.queue.open.count_clipped(index, landing.lines.clone(), self.memory.bands.len() - 1);
+        let index = self.queue.open.add_triangle(&setup(chip, landing.vertices, 0..0, 0), 0);
+        self.queue.open.count_clipped(index, landing.lines.clone());
         Ok(())
     }
 
@@ -66,15 +66,13 @@ impl Renderer {
         (pieces, slice): (&Pieces, &Slice),
         state: &DrawState,
     ) {
-        let tmus = if chip.textured() { chip.tmus.len() } else { 0 };
         for lap in pieces.laps() {
             let (columns, batch) = (pieces.columns(&landing.columns, lap), &mut self.queue.open);
             let state = state.shifted([-lap * pieces.pitch, lap], &columns);
             let area = columns.len() * slice.rows.len() / 2;
-            let (index, triangle) = batch.add_triangle(&chip.parameters, tmus, area);
-            let rows = slice.place(triangle, chip, landing, &state);
-            let state = batch.add_state(state);
-            batch.draw_triangle(state, index, self.memory.bands_of(&rows));
+            let setup = slice.setup(chip, landing, &state);
+            let (index, state) = (batch.add_triangle(&setup, area), batch.add_state(state));
+            batch.draw_triangle(Surface::Pixels, state, index, self.memory.bands_of(&setup.rows));
         }
     }
 
@@ -95,8 +93,7 @@ impl Renderer {
         let mode = chip.fbi.mode;
         let colors = mode.contains(FbzMode::WRITE_COLOR).then_some(state.color_buffer);
         let written = [colors, self.placement.aux.filter(|_| mode.contains(FbzMode::WRITE_AUX))];
-        let (mut triangle, mut line) = (Triangle::default(), [0; 1024]);
-        triangle.take_gradients(&chip.parameters);
+        let mut line = [0; 1024];
         self.spare_band.reshape(0..Band::MAX_ROWS as i32, pieces.pitch as usize);
 
         for lap in pieces.laps() {
@@ -123,10 +120,10 @@ impl Renderer {
             }
             let shift = [-lap * pieces.pitch, -slice.rows.start];
             let state = state.shifted(shift, &pieces.columns(&landing.columns, lap));
-            slice.place(&mut triangle, chip, landing, &state);
             self.queue.draw_now(
                 &mut self.spare_band,
-                (&state, &triangle, &chip.parameters.tmus[1]),
+                &state,
+                &slice.setup(chip, landing, &state),
                 None,
             );
             let counters = std::mem::take(&mut self.spare_band.counters);
@@ -144,20 +141,12 @@ impl Renderer {
 }
 
 impl Slice {
-    /// Makes `triangle` this slice of the one in the registers, under a shifted state. Gives its rows.
-    fn place(
-        &self,
-        triangle: &mut Triangle,
-        chip: &Chip,
-        landing: &Landing,
-        state: &DrawState,
-    ) -> Range<i32> {
+    /// This slice of the triangle in the registers, under a shifted state.
+    fn setup<'a>(&self, chip: &'a Chip, landing: &Landing, state: &DrawState) -> Setup<'a> {
         let ([across, down], [x, y]) = (state.shift.map(i32::from), chip.parameters.origin());
         let rows = self.rows.start + down..self.rows.end + down;
         let flips = chip.fbi.mode.contains(FbzMode::FLIP_Y);
         let line_of_row_0 = if flips { self.lines.start + rows.end - 1 } else { -down };
-        triangle.place(landing.vertices, &rows, line_of_row_0, [x + across, y]);
-        triangle.stipple = chip.fbi.stipple;
-        rows
+        Setup { origin: [x + across, y], ..setup(chip, landing.vertices, rows, line_of_row_0) }
     }
 }

@@ -2,10 +2,11 @@
 
 use zerocopy::IntoBytes;
 
-use super::gamma::Curve;
-use super::output_stage::{OutputStage, SLACK, unpack};
-use crate::chip::{Color, Enhancement};
+use super::Enhancement;
+use crate::chip::Color;
 use crate::simd::TileSimd;
+use crate::video::gamma::Curve;
+use crate::video::output_stage::{OutputStage, SLACK, unpack};
 
 /// So many of the card's pixels go through the steps at a time, and stay in the cache.
 const RUN: usize = 128;
@@ -15,16 +16,16 @@ type Line = [u16; SAMPLES + SLACK];
 
 /// Which picture is wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Look {
+pub(crate) struct View {
     pub buffer: u8,
     /// In the card's pixels.
     pub size: [u32; 2],
     /// Its pixels each way for each of the card's: the samples', or fewer.
     pub scale: u32,
-    pub(super) curves: [Curve; 3],
+    pub curves: [Curve; 3],
 }
 
-impl Look {
+impl View {
     /// What one of the card's own words is shown as.
     pub fn shows(&self, word: u16) -> u32 {
         let rgb = Color::from_rgb565(word.into()).rgb();
@@ -34,28 +35,28 @@ impl Look {
 
 /// Makes that picture.
 pub(crate) struct Presentation {
-    look: Look,
+    view: View,
     enhancement: Enhancement,
     stage: OutputStage,
 }
 
 impl Presentation {
-    pub fn new(look: Look, enhancement: Enhancement) -> Self {
-        Self { look, enhancement, stage: OutputStage::new(look.curves, 0) }
+    pub fn new(view: View, enhancement: Enhancement) -> Self {
+        Self { view, enhancement, stage: OutputStage::new(view.curves, 0) }
     }
 
     pub fn buffer(&self) -> u8 {
-        self.look.buffer
+        self.view.buffer
     }
 
     /// How many of the card's rows it has.
     pub fn rows(&self) -> i32 {
-        self.look.size[1] as i32
+        self.view.size[1] as i32
     }
 
     /// Its pixels for each of those.
     pub fn pixels_per_row(&self) -> usize {
-        (self.look.size[0] * self.look.scale * self.look.scale) as usize
+        (self.view.size[0] * self.view.scale * self.view.scale) as usize
     }
 
     /// Fills `out` with the lines for the card's row `row`. `fetch` copies samples from a column and
@@ -68,10 +69,10 @@ impl Presentation {
         out: &mut [u32],
         mut fetch: impl FnMut(bool, usize, i32, &mut [u16]),
     ) {
-        let (from, to) = (self.enhancement.scale as usize, self.look.scale as usize);
+        let (from, to) = (self.enhancement.scale as usize, self.view.scale as usize);
         let mut channels: [Line; 3] = [[0; _]; 3];
         let mut sums = channels;
-        for (line, out) in out.chunks_mut(to * self.look.size[0] as usize).enumerate() {
+        for (line, out) in out.chunks_mut(to * self.view.size[0] as usize).enumerate() {
             for (x, out) in (0..).step_by(from * RUN).zip(out.chunks_mut(to * RUN)) {
                 let count = out.len() / to * from;
                 for part in 0..from {

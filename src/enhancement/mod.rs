@@ -2,7 +2,14 @@
 //!
 //! The guest never sees it. This says what a triangle is among the samples, for both renderers.
 
-use super::{Chip, Gradient, Parameters, TextureParameters};
+mod presentation;
+pub(crate) mod projection;
+mod samples;
+
+pub(crate) use presentation::{Presentation, View};
+pub(crate) use samples::Samples;
+
+use crate::chip::{Chip, Gradient, Parameters, TextureParameters};
 use crate::regs::{Clip, FbzMode, TextureMode};
 
 /// How the samples differ from the card's own pixels.
@@ -12,17 +19,49 @@ pub(crate) struct Enhancement {
     pub scale: i32,
     /// They keep 8 bits a channel, undithered.
     pub true_color: bool,
-    /// Sprites are [flat](Self::is_flat).
+    /// Sprites are [coarse](Surface::Coarse).
     pub crisp_2d: bool,
+}
+
+/// What is drawn into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Surface {
+    /// The card's own.
+    Pixels,
+    Samples(Enhancement),
+    /// The samples, with coarse shading: the card's pixels are covered and shaded, and each is then
+    /// tested and blended against all of its samples.
+    Coarse(Enhancement),
+}
+
+impl Surface {
+    /// Positions count in so many parts of a pixel each way.
+    #[inline(always)]
+    pub fn scale(self) -> i32 {
+        if let Self::Samples(enhancement) = self { enhancement.scale } else { 1 }
+    }
+
+    pub fn has_true_color(self) -> bool {
+        matches!(self, Self::Samples(it) | Self::Coarse(it) if it.true_color)
+    }
+
+    /// Where it stands in a table of the three.
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        match self {
+            Self::Pixels => 0,
+            Self::Samples(_) => 1,
+            Self::Coarse(_) => 2,
+        }
+    }
 }
 
 impl Enhancement {
     pub const MAX_SCALE: i32 = 4;
 
-    /// Whether the triangle in the registers is *flat*: it covers and shades the card's own pixels,
-    /// and each of those is then tested and blended against all of its samples.
+    /// Whether the triangle in the registers is [coarse](Surface::Coarse).
     #[inline]
-    pub fn is_flat(self, chip: &Chip) -> bool {
+    pub fn is_coarse(self, chip: &Chip) -> bool {
         let vertices = chip.parameters.vertices;
         let mode = chip.fbi.mode & (FbzMode::STIPPLE | FbzMode::STIPPLE_PATTERN);
         // A rotating stipple depends on the order of the pixels.

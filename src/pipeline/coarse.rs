@@ -1,12 +1,13 @@
-//! The last stage of flat drawing: each shaded pixel is tested and written for all of its samples.
+//! The last step of coarse shading: each shaded pixel is tested and written for all of its samples.
 
 use super::gate::Comparator;
 use super::list::List;
 use super::output::{ColorWriter, write_aux_tile};
 use super::plane::{Plane, Planes};
-use super::step::Step;
-use super::{Draw, Samples};
-use crate::chip::Enhancement;
+use super::step::CoarseWrites;
+use super::{Band, Draw};
+use crate::enhancement::Enhancement;
+use crate::enhancement::Samples;
 use crate::regs::FbzMode;
 use crate::simd::{Lanes, Simd, U16, stage};
 
@@ -26,31 +27,24 @@ static PIXELS: [[[Lanes; SCALES]; SCALES]; SCALES] = {
     table
 };
 
-/// Does the depth test and the program's writes for the listed tiles, which are the card's own.
+/// The listed tiles are the card's own, of the band `own`.
 #[inline(always)]
 pub(super) fn write<S: Simd>(
     simd: S,
     draw: &Draw<'_>,
     list: &List,
     planes: &Planes,
-    Samples { band, scale }: &mut Samples,
+    own: &mut Band,
+    CoarseWrites { depth_test, color, aux }: CoarseWrites,
 ) {
-    let (program, fbi, scale) = (draw.program, &draw.state.fbi, *scale as usize);
-    let (mut color, mut aux) = (None, program.writes_depth_early.then_some((Plane::DEPTH, false)));
-    for step in &program.steps {
-        match *step {
-            Step::WriteColor(inputs) => color = Some(inputs),
-            Step::WriteAux { value, add_stored_alpha } => aux = Some((value, add_stored_alpha)),
-            _ => {}
-        }
-    }
+    let Samples { band, scale } = own.samples();
+    let (fbi, scale) = (&draw.state.fbi, *scale as usize);
     stage!(simd, {
         let simd = simd.tile();
         let (writer, comparator) =
-            (ColorWriter::new(simd, draw, band), Comparator::new(simd, program.depth_test));
+            (ColorWriter::new(simd, draw, band), Comparator::new(simd, depth_test));
         let constant = fbi.mode.contains(FbzMode::COMPARE_ZA_COLOR).then_some(fbi.za_color.depth());
-        let (aux_start, per_row, true_color) =
-            (band.buffer_start(2), band.tiles_per_row, band.blues > 0);
+        let (aux_start, per_row) = (band.buffer_start(2), band.tiles_per_row);
         for (entry, tile) in list.tiles[..list.len()].iter().enumerate() {
             let (row, column) =
                 (tile.place() / (per_row / scale), tile.place() % (per_row / scale));
@@ -74,7 +68,7 @@ pub(super) fn write<S: Simd>(
                             &mut band.tiles,
                             place,
                             mask,
-                            (inputs, blend, true_color),
+                            (inputs, blend, inputs.true_color),
                             plane,
                         );
                     }

@@ -3,7 +3,7 @@
 //! It is within rounding of the chip's 64-bit iterators and its tables, and cheaper. Each step
 //! is exact in IEEE arithmetic and none can give a NaN, so every CPU agrees.
 
-use super::{Gradient, TextureParameters};
+use crate::chip::{Gradient, TextureParameters};
 
 /// The fraction bits of a coordinate before it is widened to the chip's 18.
 pub(crate) const FRACTION_BITS: u32 = 10;

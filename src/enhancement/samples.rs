@@ -1,7 +1,8 @@
 //! A band's share of the enhanced picture.
 
-use super::Band;
-use crate::chip::{Color, Enhancement, Place};
+use super::Enhancement;
+use crate::chip::{Color, Place};
+use crate::pipeline::Band;
 
 /// How many pixels are spread at a time.
 const RUN: usize = 64;
@@ -18,10 +19,9 @@ impl Samples {
     pub fn new(native: &Band, enhancement: Enhancement, color_buffers: u8) -> Self {
         let Enhancement { scale, true_color, .. } = enhancement;
         let rows = scale * native.rows.start..scale * native.rows.end;
-        let pitch = scale as usize * 4 * native.tiles_per_row;
-        let mut band =
-            Band { blues: if true_color { color_buffers } else { 0 }, ..Band::default() };
-        band.reshape(rows, pitch);
+        let mut band = Band::default();
+        band.blues = if true_color { color_buffers } else { 0 };
+        band.reshape(rows, scale as usize * native.pitch());
         Self { band, scale }
     }
 
