@@ -9,8 +9,13 @@ use crate::probe::*;
 /// textured triangle in the queue. With one thread they do not depend on timing.
 #[track_caller]
 fn assert_counts(expected: &[(&str, u64)], test: impl Fn(&mut Card)) {
+    assert_counts_with("", expected, test);
+}
+
+#[track_caller]
+fn assert_counts_with(options: &str, expected: &[(&str, u64)], test: impl Fn(&mut Card)) {
     for backend in Backend::available().filter(|&backend| backend != Backend::Reference) {
-        let options: Options = format!("backend={backend} threads=1").parse().unwrap();
+        let options: Options = format!("backend={backend} threads=1 {options}").parse().unwrap();
         let card = &mut Card::new(&options).unwrap();
         card.start_up(64, 64);
         card.mode(FbzMode::WRITE_COLOR);
@@ -65,6 +70,17 @@ fn a_flipped_clip_rectangle_keeps_an_overhanging_triangle_in_the_queue() {
         card.mode(FbzMode::WRITE_COLOR | FbzMode::CLIP | FbzMode::FLIP_Y);
         card.rectangle(-9..99, -9..1999);
     });
+}
+
+#[test]
+fn samples_that_wrap_round_are_queued() {
+    // Only the card's own pixels leave the queue.
+    for options in ["", "scale=2", "scale=3 color=24"] {
+        assert_counts_with(options, &[("detour overhang", 1), ("drain detour", 1)], |card| {
+            card.mode(FbzMode::WRITE_COLOR | FbzMode::FLIP_Y);
+            card.cover([[0.0, -1100.0], [9.0, -1100.0], [0.0, 900.0]]);
+        });
+    }
 }
 
 #[test]

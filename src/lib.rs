@@ -55,11 +55,13 @@ pub use board::{Board, UnknownBoard};
 pub use card::{Card, Memory, MemoryError};
 pub use error::Error;
 pub use frame::{Frame, Picture};
-pub use options::{Gamma, OptionError, OptionInfo, OptionKind, Options};
+pub use options::{Filter, Gamma, MaxFps, OptionError, OptionInfo, OptionKind, Options};
 #[doc(no_inline)]
 pub use regs::Width;
-pub use replay::{Checkpoint, Event, Replay};
+#[doc(hidden)]
+pub use replay::Checkpoint;
+pub use replay::{Event, Replay};
 pub use simd::Backend;
 pub use state::{MAX_STATE_BYTES, StateError};
-pub use video::{Display, PixelFormat, Scan, Target, TargetError};
+pub use video::{Display, PixelFormat, Target, TargetError};
 pub use warning::Warning;

@@ -5,7 +5,7 @@ use std::iter;
 use crate::device::reads_behind_fifo;
 use crate::regs::SwapCommand;
 use crate::trace::{Op, Record, Start};
-use crate::{Card, Error, Frame, Options};
+use crate::{Card, Error, Frame, MaxFps, Options};
 
 /// A card that is fed from a trace, and stops at each frame.
 ///
@@ -84,7 +84,7 @@ impl Replay {
         let options = Options {
             board: start.board(),
             vsync: false,
-            max_fps: None,
+            max_fps: MaxFps::Off,
             record: None,
             ..options.clone()
         };

@@ -14,7 +14,6 @@ macro_rules! counts {
 
         pastey::paste! {
             #[derive(Clone, Copy, Debug)]
-            #[allow(dead_code, reason = "a count that is no longer raised stays in the API")]
             pub(crate) enum $cause {
                 $([<$field:camel>],)*
             }
@@ -70,7 +69,6 @@ counts! {
         backend "The back end is the reference renderer."
         layout "The guest moves its buffers too often for the bands to follow."
         overhang "A pixel may leave its row or its buffer."
-        stipple "Always 0: a rotating stipple takes the fast path."
         texture "The texture is too large to decode for so few pixels."
     }
 }

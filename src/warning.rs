@@ -28,6 +28,9 @@ pub enum Warning {
         /// The next free one.
         taken: PathBuf,
     },
+    /// A recording has ended by itself, as on a full disk, for this cause.
+    #[error("{0}; the recording has ended, and what was written still replays")]
+    RecordingEnded(String),
     /// The samples of the enhanced picture do not fit into the memory that is left.
     #[error(
         "too little memory for the enhanced picture at scale={wanted}, so the scale is {taken}"

@@ -41,7 +41,8 @@ fn drawing(criterion: &mut Criterion) {
 fn scan_out(criterion: &mut Criterion) {
     let workload = workloads::ALL[0].1();
     let mut pixels = vec![0; 640 * 480 * 4];
-    for (name, filter) in [("gamma", false), ("gamma and filter", true)] {
+    for (name, filter) in [("gamma", sst1::Filter::Off), ("gamma and filter", sst1::Filter::Clean)]
+    {
         let mut card = card(&workload, |options| {
             (options.gamma, options.filter) = (sst1::Gamma::Value(1.7), filter)
         });

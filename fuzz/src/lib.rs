@@ -181,7 +181,7 @@ impl Pair {
     /// A card with the reference renderer, and one with a vector back end.
     pub fn cards(&self, mut options: Options) -> [Card; 2] {
         (options.vsync, options.host_can_stall) = (self.vsync, self.host_can_stall);
-        options.filter = self.filter;
+        options.filter = if self.filter { sst1::Filter::Clean } else { sst1::Filter::Off };
         // Samples make an input slow, so most have none.
         if self.scale >= 192 {
             (options.scale, options.true_color) = (1 + u32::from(self.scale % 4), self.true_color);

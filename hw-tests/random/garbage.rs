@@ -20,7 +20,8 @@ impl Guest {
     pub fn garbage(seed: u64) -> Self {
         let mut guest = Self::new("garbage", seed);
         guest.options.vsync = true;
-        guest.options.filter = guest.one_in(2);
+        guest.options.filter =
+            if guest.one_in(2) { sst1::Filter::Clean } else { sst1::Filter::Off };
         guest.options.host_can_stall = !guest.one_in(4);
         guest.start_up(640, 480);
         for _ in 0..ACCESSES {

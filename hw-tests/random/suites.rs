@@ -295,9 +295,9 @@ fn a_full_size_picture() {
 
 #[test]
 fn scan_out_with_gamma_and_filter() {
-    for filters in [(false, false), (true, false), (false, true)] {
+    for filter in [sst1::Filter::Off, sst1::Filter::Clean, sst1::Filter::Card] {
         suite(Fast, |guest| {
-            (guest.options.filter, guest.options.card_filter) = filters;
+            guest.options.filter = filter;
             guest.options.gamma = guest.pick(&[Gamma::Game, Gamma::Game, Gamma::Value(1.3)]);
             guest.scenes(8, |guest| {
                 guest.glide_state();

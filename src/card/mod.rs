@@ -1,6 +1,6 @@
 //! The card as a host sees it.
 
-mod door;
+mod internal;
 mod memory;
 
 use std::path::Path;
@@ -10,8 +10,8 @@ use crate::regs::offset::STATUS;
 use crate::statistics::{Drain, Statistics};
 use crate::trace::{Op, Record, Recorder, Start};
 use crate::{
-    Board, Display, Error, Frame, OptionError, Options, Picture, Scan, StateError, Target,
-    TargetError, Warning, Width,
+    Board, Display, Error, Frame, OptionError, Options, Picture, StateError, Target, TargetError,
+    Warning, Width,
 };
 pub use memory::{Memory, MemoryError};
 
@@ -29,7 +29,6 @@ pub struct Card {
     device: Device,
     options: Options,
     recorder: Option<Box<Recorder>>,
-    recording_error: Option<Error>,
     /// Nothing has been written or loaded since power-on.
     untouched: bool,
     /// Lets plain floats skip the checks for a recording and for a waiting swap, while there is
@@ -52,14 +51,7 @@ impl Card {
     }
 
     fn of(device: Device, options: &Options, untouched: bool) -> Self {
-        Self {
-            device,
-            options: options.clone(),
-            recorder: None,
-            recording_error: None,
-            untouched,
-            shortcut: CLOSED,
-        }
+        Self { device, options: options.clone(), recorder: None, untouched, shortcut: CLOSED }
     }
 
     /// The board, which a loaded state can change.
@@ -222,19 +214,10 @@ impl Card {
     /// Copies lines of the displayed buffer into `target`. It waits only for drawing into that
     /// buffer. If `target` is refused, nothing is written.
     pub fn scan_out(&mut self, target: Target<'_>) -> Result<(), TargetError> {
-        self.scan(&Scan::new(target.format, target.lines), target.pixels, target.pitch)
-    }
-
-    /// [`scan_out`](Self::scan_out), for a request that later releases can extend.
-    pub fn scan(
-        &mut self,
-        scan: &Scan,
-        pixels: &mut [u8],
-        pitch: usize,
-    ) -> Result<(), TargetError> {
-        let line_bytes = self.line_bytes(scan, pitch, pixels.len())?;
-        let lines = pixels.chunks_mut(pitch.max(1)).map(|line| &mut line[..line_bytes]);
-        self.scan_lines(scan, lines);
+        let Target { format, lines, pixels, pitch } = target;
+        let line_bytes = self.line_bytes(format, lines.clone(), pitch, pixels.len())?;
+        let outputs = pixels.chunks_mut(pitch.max(1)).map(|line| &mut line[..line_bytes]);
+        self.scan_lines(format, lines, outputs);
         Ok(())
     }
 
@@ -272,6 +255,7 @@ impl Card {
     }
 
     /// Returns once every command that has left the FIFO is drawn. Only benchmarks need it.
+    #[doc(hidden)]
     pub fn finish(&mut self) {
         self.device.renderer.finish(Drain::Host);
     }
@@ -326,7 +310,7 @@ impl Card {
     /// Completes the trace on the way to something else, which its failure must not prevent.
     fn end_recording(&mut self) {
         if let Err(error) = self.stop_recording() {
-            self.recording_error = Some(error);
+            self.device.renderer.warnings().give(Warning::RecordingEnded(error.to_string()));
         }
     }
 
@@ -338,11 +322,6 @@ impl Card {
     /// The file that it goes to.
     pub fn recording_path(&self) -> Option<&Path> {
         self.recorder.as_deref().map(Recorder::path)
-    }
-
-    /// Why a recording has ended by itself, as on a full disk. What was written still replays.
-    pub fn take_recording_error(&mut self) -> Option<Error> {
-        self.recording_error.take()
     }
 
     /// The oldest warning not yet taken. Each has also gone to `tracing`.
@@ -362,9 +341,8 @@ impl Card {
         if let Some(Err(error)) =
             self.recorder.as_mut().map(|recorder| recorder.push(Record::new(op, address, value)))
         {
-            tracing::warn!(%error, "the recording has ended");
             self.recorder = None;
-            self.recording_error = Some(error);
+            self.device.renderer.warnings().give(Warning::RecordingEnded(error.to_string()));
         }
     }
 }

@@ -1,12 +1,14 @@
 //! What the host sees of the card: the display, and its picture.
 
+use std::ops::Range;
+
 use zerocopy::IntoBytes;
 
 use super::Device;
 use crate::enhancement::View;
 use crate::regs::{FbiInit0, FbiInit1};
 use crate::video::{Byte, ScanOut};
-use crate::{Display, Gamma, Options, PixelFormat, Scan};
+use crate::{Display, Gamma, Options, PixelFormat};
 
 /// The way to the host's screen.
 pub(super) struct Monitor {
@@ -85,42 +87,43 @@ impl Device {
         self.video.view(buffer, self.shown_scale(), gamma)
     }
 
-    /// Fills each of `outputs`, which [fit](Scan::line_bytes) the lines.
+    /// Fills each of `outputs`, which [fit](PixelFormat::line_bytes) the lines.
     pub fn scan_out<'a, B: Byte>(
         &mut self,
-        scan: &Scan,
+        format: PixelFormat,
+        lines: Range<u32>,
         mut outputs: impl Iterator<Item = &'a mut [B]>,
     ) {
         let (layout, buffer, [width, height]) =
             (self.chip.layout(), self.swaps.displayed, self.video.size);
-        if scan.format == PixelFormat::Rgb565 || !self.renderer.is_enhanced() {
+        if format == PixelFormat::Rgb565 || !self.renderer.is_enhanced() {
             let blank = self.blank();
-            return self.monitor.scan_out.run(&self.video, blank, scan, outputs, |rows, words| {
-                self.renderer.read_rows(layout, buffer, rows, width as usize, words);
-            });
+            return self.monitor.scan_out.run(
+                &self.video,
+                blank,
+                format,
+                lines,
+                outputs,
+                |rows, words| {
+                    self.renderer.read_rows(layout, buffer, rows, width as usize, words);
+                },
+            );
         }
         let view = self.view(buffer, self.monitor.gamma);
         if self.blank() {
-            return outputs
-                .take(scan.lines.len())
-                .for_each(|out| B::copy(out, &BLACK[..out.len()]));
+            return outputs.take(lines.len()).for_each(|out| B::copy(out, &BLACK[..out.len()]));
         }
-        self.read_enhanced(view, scan.lines.clone(), |line| {
+        self.read_enhanced(view, lines.clone(), |line| {
             outputs.next().into_iter().for_each(|out| B::copy(out, line.as_bytes()));
         });
-        if scan.lines.end == view.scale * height {
+        if lines.end == view.scale * height {
             self.monitor.scanned = Some(self.swaps.shown);
             self.present_ahead();
         }
     }
 
     /// Shows `take` these lines of the picture. Without samples for it, each pixel is repeated.
-    fn read_enhanced(
-        &mut self,
-        view: View,
-        lines: std::ops::Range<u32>,
-        mut take: impl FnMut(&[u32]),
-    ) {
+    fn read_enhanced(&mut self, view: View, lines: Range<u32>, mut take: impl FnMut(&[u32])) {
         if self.renderer.present(&self.chip, view) {
             return self.renderer.read_picture(lines, take);
         }

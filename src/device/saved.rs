@@ -1,7 +1,7 @@
 //! The body of a saved state. One walk over the device both saves and loads, so the two cannot
 //! disagree. Its order is the format that `docs/formats.md` gives.
 //!
-//! To add a field, raise [`state::VERSION`] and walk the field only if [`Walk::has`] that version.
+//! To add a field, raise [`state::VERSION`] and serialize the field only if [`Codec::has`] that version.
 //! An older state then leaves it as at power-on.
 
 use std::io::Read;
@@ -16,7 +16,7 @@ use crate::statistics::Drain;
 use crate::video::Video;
 use crate::{Options, StateError, state};
 
-struct Walk<'a> {
+struct Codec<'a> {
     version: u32,
     body: Body<'a>,
 }
@@ -29,23 +29,23 @@ enum Body<'a> {
 
 /// Something with a little-endian form.
 trait Saved {
-    fn walk(&mut self, walk: &mut Walk<'_>);
+    fn serialize(&mut self, codec: &mut Codec<'_>);
 }
 
-macro_rules! walk {
-    ($walk:ident: $($part:expr),* $(,)?) => { $($part.walk($walk);)* };
+macro_rules! serialize {
+    ($codec:ident: $($part:expr),* $(,)?) => { $($part.serialize($codec);)* };
 }
 
 /// For registers, which are saved as their 32 bits.
-macro_rules! walk_registers {
-    ($walk:ident: $($register:expr),* $(,)?) => {$(
+macro_rules! serialize_registers {
+    ($codec:ident: $($register:expr),* $(,)?) => {$(
         let mut bits = u32::from($register);
-        bits.walk($walk);
+        bits.serialize($codec);
         $register = bits.into();
     )*};
 }
 
-impl Walk<'_> {
+impl Codec<'_> {
     /// Whether the state has what `version` of the format added.
     fn has(&self, version: u32) -> bool {
         self.version >= version
@@ -64,9 +64,9 @@ impl Walk<'_> {
 macro_rules! numbers {
     ($($type:ty),*) => {$(
         impl Saved for $type {
-            fn walk(&mut self, walk: &mut Walk<'_>) {
+            fn serialize(&mut self, codec: &mut Codec<'_>) {
                 let mut bytes = self.to_le_bytes();
-                walk.bytes(&mut bytes);
+                codec.bytes(&mut bytes);
                 *self = Self::from_le_bytes(bytes);
             }
         }
@@ -75,79 +75,79 @@ macro_rules! numbers {
 numbers!(u8, i16, u32, i32, u64, i64);
 
 impl Saved for bool {
-    fn walk(&mut self, walk: &mut Walk<'_>) {
+    fn serialize(&mut self, codec: &mut Codec<'_>) {
         let mut byte = u8::from(*self);
-        byte.walk(walk);
+        byte.serialize(codec);
         *self = byte != 0;
     }
 }
 
 impl<T: Saved, const N: usize> Saved for [T; N] {
-    fn walk(&mut self, walk: &mut Walk<'_>) {
-        self.iter_mut().for_each(|item| item.walk(walk));
+    fn serialize(&mut self, codec: &mut Codec<'_>) {
+        self.iter_mut().for_each(|item| item.serialize(codec));
     }
 }
 
 impl Saved for Option<SwapCommand> {
-    fn walk(&mut self, walk: &mut Walk<'_>) {
+    fn serialize(&mut self, codec: &mut Codec<'_>) {
         let (mut present, mut command) = (self.is_some(), self.unwrap_or_default().bits());
-        walk!(walk: present, command);
+        serialize!(codec: present, command);
         *self = present.then_some(command.into());
     }
 }
 
 impl Saved for Parameters {
-    fn walk(&mut self, walk: &mut Walk<'_>) {
+    fn serialize(&mut self, codec: &mut Codec<'_>) {
         let [r, g, b, a] = &mut self.color;
-        walk!(walk: self.vertices, r.0, g.0, b.0, a.0, self.z.0, self.w.0);
+        serialize!(codec: self.vertices, r.0, g.0, b.0, a.0, self.z.0, self.w.0);
         for tmu in &mut self.tmus {
-            walk!(walk: tmu.s.0, tmu.t.0, tmu.w.0);
+            serialize!(codec: tmu.s.0, tmu.t.0, tmu.w.0);
         }
     }
 }
 
 impl Saved for Fbi {
-    fn walk(&mut self, walk: &mut Walk<'_>) {
-        walk_registers!(walk: self.color_path, self.fog_mode, self.alpha_mode, self.mode, self.lfb_mode);
-        walk_registers!(walk: self.clip_columns, self.clip_rows, self.fog_color, self.za_color, self.chroma_key);
-        walk!(walk: self.stipple, self.color0, self.color1);
-        walk!(walk: self.fog_table);
+    fn serialize(&mut self, codec: &mut Codec<'_>) {
+        serialize_registers!(codec: self.color_path, self.fog_mode, self.alpha_mode, self.mode, self.lfb_mode);
+        serialize_registers!(codec: self.clip_columns, self.clip_rows, self.fog_color, self.za_color, self.chroma_key);
+        serialize!(codec: self.stipple, self.color0, self.color1);
+        serialize!(codec: self.fog_table);
     }
 }
 
 impl Saved for Tmu {
-    fn walk(&mut self, walk: &mut Walk<'_>) {
-        walk_registers!(walk: self.mode, self.lod, self.detail);
+    fn serialize(&mut self, codec: &mut Codec<'_>) {
+        serialize_registers!(codec: self.mode, self.lod, self.detail);
         for base in &mut self.bases {
-            walk_registers!(walk: *base);
+            serialize_registers!(codec: *base);
         }
-        walk!(walk: self.ncc, self.palette);
-        walk.bytes(self.ram.contents());
+        serialize!(codec: self.ncc, self.palette);
+        codec.bytes(self.ram.contents());
     }
 }
 
 impl Saved for Video {
-    fn walk(&mut self, walk: &mut Walk<'_>) {
-        walk_registers!(walk: self.back_porch, self.dimensions, self.h_sync, self.v_sync, self.max_rgb_delta);
+    fn serialize(&mut self, codec: &mut Codec<'_>) {
+        serialize_registers!(codec: self.back_porch, self.dimensions, self.h_sync, self.v_sync, self.max_rgb_delta);
         let dac = &mut self.dac;
-        walk!(walk: self.size, self.clock_runs, dac.registers, dac.pll, dac.at_second_byte);
-        walk!(walk: dac.video_clock_written, dac.latch, self.gamma.entries, self.gamma.written);
+        serialize!(codec: self.size, self.clock_runs, dac.registers, dac.pll, dac.at_second_byte);
+        serialize!(codec: dac.video_clock_written, dac.latch, self.gamma.entries, self.gamma.written);
     }
 }
 
 impl Fifo {
-    fn walk(&mut self, walk: &mut Walk<'_>) -> Result<(), StateError> {
+    fn serialize(&mut self, codec: &mut Codec<'_>) -> Result<(), StateError> {
         let mut writes: Vec<_> = std::mem::take(self).writes().collect();
         let mut count = writes.len() as u32;
-        count.walk(walk);
+        count.serialize(codec);
         require(count as usize <= MOST_ENTRIES, "its FIFO is too long")?;
         writes.resize(count as usize, Write::default());
         for Write { address, halves, mut value } in writes {
             let mut place = u32::from(halves.bits()) << 24 | (address % WINDOW_SIZE);
-            walk!(walk: place, value);
+            serialize!(codec: place, value);
             let halves = Halves::from_bits_truncate((place >> 24) as u8);
             let write = Write { address: place % WINDOW_SIZE, halves, value };
-            let is_possible = write.can_wait() && (walk.has(2) || !halves.is_empty());
+            let is_possible = write.can_wait() && (codec.has(2) || !halves.is_empty());
             require(is_possible, "its FIFO holds an impossible write")?;
             self.push(write);
         }
@@ -160,8 +160,8 @@ impl Device {
         self.apply_float_writes();
         self.renderer.finish(Drain::Host);
         let mut body = Vec::new();
-        let mut walk = Walk { version: state::VERSION, body: Body::Save(&mut body) };
-        self.walk(&mut walk).expect("only a loaded FIFO can be impossible");
+        let mut codec = Codec { version: state::VERSION, body: Body::Save(&mut body) };
+        self.serialize(&mut codec).expect("only a loaded FIFO can be impossible");
         state::pack(self.board, &body)
     }
 
@@ -170,9 +170,9 @@ impl Device {
         let packed = state::check(state)?;
         let body = packed.unpack()?;
         let mut device = Self::new(packed.board, options);
-        let mut walk = Walk { version: packed.version, body: Body::Load(Some(&body)) };
-        device.walk(&mut walk)?;
-        require(matches!(walk.body, Body::Load(Some([]))), "its length does not fit its board")?;
+        let mut codec = Codec { version: packed.version, body: Body::Load(Some(&body)) };
+        device.serialize(&mut codec)?;
+        require(matches!(codec.body, Body::Load(Some([]))), "its length does not fit its board")?;
 
         let buffers = [device.chip.front, device.chip.back, device.swaps.displayed];
         let color_buffers = if device.chip.triple_buffered() { 3 } else { 2 };
@@ -192,38 +192,38 @@ impl Device {
         Ok(device)
     }
 
-    fn walk(&mut self, walk: &mut Walk<'_>) -> Result<(), StateError> {
+    fn serialize(&mut self, codec: &mut Codec<'_>) -> Result<(), StateError> {
         let (pci, chip, swaps) = (&mut self.pci, &mut self.chip, &mut self.swaps);
-        walk!(walk: pci.command, pci.base, pci.interrupt_line);
-        walk_registers!(walk: pci.init_enable, self.init0, chip.init1, chip.init2, chip.init3, self.init4);
+        serialize!(codec: pci.command, pci.base, pci.interrupt_line);
+        serialize_registers!(codec: pci.init_enable, self.init0, chip.init1, chip.init2, chip.init3, self.init4);
 
-        self.video.walk(walk);
+        self.video.serialize(codec);
         self.video.retime(chip.init1);
-        walk!(walk: self.video.beam.phase);
-        walk!(walk: chip.front, chip.back, swaps.displayed, swaps.retraces, swaps.shown, swaps.unshown, swaps.blocking);
+        serialize!(codec: self.video.beam.phase);
+        serialize!(codec: chip.front, chip.back, swaps.displayed, swaps.retraces, swaps.shown, swaps.unshown, swaps.blocking);
 
-        self.fifo.walk(walk)?;
+        self.fifo.serialize(codec)?;
 
         let mut counters = self.renderer.counters().registers();
-        walk!(walk: counters, chip.parameters, chip.fbi, chip.report_tmus);
+        serialize!(codec: counters, chip.parameters, chip.fbi, chip.report_tmus);
         self.renderer.set_counters(Counters::from_registers(counters));
         for tmu in &mut chip.tmus {
-            tmu.walk(walk);
+            tmu.serialize(codec);
         }
 
         // On a big-endian host, this turns the words round for the walk and back again.
         let ram = self.renderer.contents();
         ram.iter_mut().for_each(|word| *word = word.to_le());
-        walk.bytes(ram.as_mut_bytes());
+        codec.bytes(ram.as_mut_bytes());
         ram.iter_mut().for_each(|word| *word = u16::from_le(*word));
 
         // The short ways do not keep it up to date while it has no effect.
         if !self.swaps.block_fifo() {
             self.busy_reads = Default::default();
         }
-        if walk.has(3) {
+        if codec.has(3) {
             let reads = &mut self.busy_reads;
-            walk!(walk: reads.any, reads.excused, reads.quiet_ns);
+            serialize!(codec: reads.any, reads.excused, reads.quiet_ns);
         }
         Ok(())
     }

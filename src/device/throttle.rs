@@ -1,18 +1,11 @@
 //! The `max_fps` option: holds swaps back to a rate. A held swap happens at a retrace, like any
 //! other that waits, so the rate is kept on average.
 
-use crate::Options;
 use crate::video::Beam;
-
-enum Limit {
-    None,
-    Refresh,
-    /// What one swap costs, in nanoseconds.
-    Rate(u64),
-}
+use crate::{MaxFps, Options};
 
 pub(super) struct Throttle {
-    limit: Limit,
+    limit: MaxFps,
     /// What the swaps so far have cost beyond the retraces so far.
     debt_ns: u64,
 }
@@ -20,18 +13,15 @@ pub(super) struct Throttle {
 impl Throttle {
     pub fn new(options: &Options) -> Self {
         let limit = match options.max_fps {
-            Some(rate) => Limit::Rate(1_000_000_000 / u64::from(rate.get())),
-            None if options.hold_to_refresh && options.vsync && !options.plain_status => {
-                Limit::Refresh
-            }
-            None => Limit::None,
+            MaxFps::Refresh if !options.vsync || options.plain_status => MaxFps::Off,
+            limit => limit,
         };
         Self { limit, debt_ns: 0 }
     }
 
     /// Whether the user has named a rate, under which a frame can last very long.
     pub fn has_rate(&self) -> bool {
-        matches!(self.limit, Limit::Rate(_))
+        matches!(self.limit, MaxFps::Rate(_))
     }
 
     /// How many retraces must start before the next swap.
@@ -42,9 +32,11 @@ impl Throttle {
     /// A swap is shown. One that was forced through early adds no more than one that waited.
     pub fn charge(&mut self, beam: &Beam) {
         self.debt_ns = match self.limit {
-            Limit::None => 0,
-            Limit::Refresh => beam.frame_ns(),
-            Limit::Rate(swap_ns) => self.debt_ns.min(beam.frame_ns()) + swap_ns,
+            MaxFps::Off => 0,
+            MaxFps::Refresh => beam.frame_ns(),
+            MaxFps::Rate(rate) => {
+                self.debt_ns.min(beam.frame_ns()) + 1_000_000_000 / u64::from(rate.get())
+            }
         };
     }
 

@@ -20,7 +20,7 @@ impl Samples {
         let Enhancement { scale, true_color, .. } = enhancement;
         let rows = scale * native.rows.start..scale * native.rows.end;
         let mut band = Band::default();
-        band.blues = if true_color { color_buffers } else { 0 };
+        band.true_color_buffers = if true_color { color_buffers } else { 0 };
         band.reshape(rows, scale as usize * native.pitch());
         Self { band, scale }
     }
@@ -28,7 +28,7 @@ impl Samples {
     /// Gives every sample of the card's pixels from `place` on that pixel's value: a word, or in
     /// true colour `0xRRGGBB`.
     pub fn spread(&mut self, Place { buffer, x, row }: Place, values: &[u32]) {
-        if buffer < self.band.blues {
+        if buffer < self.band.true_color_buffers {
             self.spread_words(Place { buffer, x, row }, values, 8);
             self.spread_words(Place { buffer: buffer + Band::BLUE, x, row }, values, 0);
         } else {
@@ -38,7 +38,7 @@ impl Samples {
 
     /// The same for the card's own words.
     pub fn copy(&mut self, mut place: Place, words: &[u16]) {
-        let widens = place.buffer < self.band.blues;
+        let widens = place.buffer < self.band.true_color_buffers;
         for words in words.chunks(RUN) {
             let mut values = [0; RUN];
             for (value, &word) in values.iter_mut().zip(words) {
@@ -67,12 +67,13 @@ impl Samples {
     /// The colour of a sample, if its buffer has true colour.
     pub fn true_color(&self, Place { buffer, x, row }: Place) -> Option<Color> {
         let word = |buffer| u32::from(self.band.word(buffer, x as usize, row));
-        (buffer < self.band.blues).then(|| (word(buffer) << 8 | word(buffer + Band::BLUE)).into())
+        (buffer < self.band.true_color_buffers)
+            .then(|| (word(buffer) << 8 | word(buffer + Band::BLUE)).into())
     }
 
     /// Says whether the sample's buffer has true colour, and so has taken it.
     pub fn store_true_color(&mut self, Place { buffer, x, row }: Place, color: Color) -> bool {
-        let takes = buffer < self.band.blues;
+        let takes = buffer < self.band.true_color_buffers;
         if takes {
             *self.band.words(buffer, x as usize, row) = [u16::from_be_bytes([color.r, color.g])];
             *self.band.words(buffer + Band::BLUE, x as usize, row) = [color.b.into()];

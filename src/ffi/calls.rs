@@ -10,7 +10,7 @@ use super::growing::Shared;
 use super::handle::{Handle, failure};
 use super::types::*;
 use crate::simd::with_default_rounding;
-use crate::{Board, Card, Options, PixelFormat, Scan, Width};
+use crate::{Board, Card, Options, PixelFormat, Width};
 
 /// Runs `work` on a card that is neither null nor dead.
 #[inline(always)]
@@ -264,20 +264,17 @@ pub unsafe extern "C" fn scan_out(
                 "the target's pixels are null, or their capacity is impossible",
             ));
         }
-        let scan = Scan::new(
-            format,
-            target.first_line..target.first_line.saturating_add(target.line_count),
-        );
-        let line_bytes = card.line_bytes(&scan, target.pitch, target.capacity)?;
+        let lines = target.first_line..target.first_line.saturating_add(target.line_count);
+        let line_bytes = card.line_bytes(format, lines.clone(), target.pitch, target.capacity)?;
         // The memory may be uninitialised, and the host's other threads may be using the rest.
-        let lines = (0..scan.lines.len()).map(|index| {
+        let outputs = (0..lines.len()).map(|index| {
             // SAFETY: the host vouches for `capacity` bytes. The lines lie within them, and apart.
             unsafe {
                 let start = target.pixels.add(index * target.pitch).cast::<MaybeUninit<u8>>();
                 slice::from_raw_parts_mut(start, line_bytes)
             }
         });
-        card.scan_lines(&scan, lines);
+        card.scan_lines(format, lines, outputs);
         Ok(())
     })
 }

@@ -82,11 +82,6 @@ impl Handle {
         while let Some(warning) = self.guard(Card::take_warning).flatten() {
             self.report(warning.to_string());
         }
-        if let Some(error) = self.guard(Card::take_recording_error).flatten() {
-            self.report(format!(
-                "{error}; the recording has ended, and what was written still replays"
-            ));
-        }
         self.lent_text = self.messages.pop_front()?;
         Some(&self.lent_text)
     }

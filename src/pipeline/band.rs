@@ -46,7 +46,7 @@ pub(crate) struct Band {
     /// What drawing into it has counted.
     pub counters: Counters,
     /// For a band of samples in true colour: how many of its buffers have their blue apart.
-    pub blues: u8,
+    pub true_color_buffers: u8,
     /// With an enhanced picture.
     pub samples: Option<Box<Samples>>,
 }
@@ -63,7 +63,7 @@ impl Band {
     /// Makes it hold `rows` of `pitch` words, both in whole tiles. The pixels are then arbitrary.
     pub fn reshape(&mut self, rows: Range<i32>, pitch: usize) {
         self.tiles_per_buffer = rows.len() * pitch / 16;
-        let tiles = usize::from(3 + self.blues) * self.tiles_per_buffer;
+        let tiles = usize::from(3 + self.true_color_buffers) * self.tiles_per_buffer;
         self.tiles.0.resize(tiles / 2, CacheLine::default());
         (self.rows, self.tiles_per_row) = (rows, pitch / 4);
     }

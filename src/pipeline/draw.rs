@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::image::Atlas;
+use super::texture::image::Atlas;
 use super::{Image, Program, Texels, Undecoded};
 use crate::chip::{Fbi, Gradient, Parameters, TextureParameters, Tmu};
 use crate::regs::{FbzMode, TextureDetail, TextureMode};
@@ -27,7 +27,7 @@ pub(crate) struct DrawState {
     pub counts_spans: bool,
     /// An index into the batch's programs.
     pub program: u16,
-    /// For each TMU that the program samples.
+    /// For each TMU that the program uses.
     pub textures: [TextureState; 2],
     /// It comes last, so that all but its fog table is in the first two cache lines.
     pub fbi: Fbi,
@@ -75,7 +75,7 @@ pub(crate) struct Triangle {
     pub line_of_row_0: i16,
     /// The pixel from which the gradients count.
     pub origin: [i16; 2],
-    /// An index into the batch's parameters for TMU 1, if that is sampled.
+    /// An index into the batch's parameters for TMU 1, if that is used.
     pub tmu1: u16,
     pub stipple: u32,
     pub z: Gradient<i32>,
@@ -151,7 +151,7 @@ pub(crate) struct Draw<'a> {
     pub(super) tables: &'a Tables<'a>,
 }
 
-pub(super) struct BoundTexture<'a> {
+pub(crate) struct BoundTexture<'a> {
     pub state: &'a TextureState,
     pub words: &'a [u32],
     pub atlas: &'a Atlas,

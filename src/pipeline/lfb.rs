@@ -1,9 +1,9 @@
 //! Lists pixels from the linear frame buffer, which bring their own colour and depth.
 
-use super::depth::{self, Bias, NORMALISER};
-use super::gate::Gate;
-use super::list::{CAPACITY, Tile};
-use super::plane::Plane;
+use super::plan::plane::Plane;
+use super::raster::depth_test::EarlyDepthTest;
+use super::raster::list::{CAPACITY, Tile};
+use super::shade::depth::{self, Bias, NORMALISER};
 use super::{Pipeline, Workspace, pattern};
 use crate::chip::Color;
 use crate::regs::LfbMode;
@@ -27,7 +27,7 @@ impl<S: Simd> Pipeline<'_, S> {
     #[inline(always)]
     fn list_pixels(&mut self, pixels: &[Pixel]) {
         let (simd, fbi) = (self.simd.tile(), &self.draw.state.fbi);
-        let (gate, bias) = (Gate::new(simd, self.draw), Bias::new(simd, fbi));
+        let (depth_test, bias) = (EarlyDepthTest::new(simd, self.draw), Bias::new(simd, fbi));
         let mut last = None;
         for run in pixels.chunk_by(|a, b| a.row == b.row && a.x / 4 == b.x / 4 && a.x < b.x) {
             let Pixel { x, row, .. } = run[0];
@@ -67,7 +67,8 @@ impl<S: Simd> Pipeline<'_, S> {
             let place = self.band.row_start(row.into()) + usize::from(x / 4);
             list.tiles[entry] = Tile::new(0, 0, place, 0);
             let aux_start = self.band.buffer_start(2);
-            let passed = gate.admit(covered, depths, &mut self.band.tiles[aux_start + place..]);
+            let passed =
+                depth_test.admit(covered, depths, &mut self.band.tiles[aux_start + place..]);
             planes.set(Plane::MASK, entry, passed);
             planes.set(Plane::DEPTH, entry, bias.apply(depths));
             let count = passed.count();

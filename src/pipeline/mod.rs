@@ -1,57 +1,37 @@
 //! The vector renderer's pixel pipeline, written once for every instruction set.
 //!
-//! The [`cutter`] cuts triangles into 4×4 tiles, tests their depth and puts the tiles that survive
-//! into the [`backlog`]. What is still to be seen of them is shaded a list at a time, by a
-//! [`Program`]: each step is one small loop from *planes* of 16-bit values into others. Modes choose
-//! steps and planes, not code, so every mode is fast, and tiny triangles share a list.
+//! [`raster`] finds a triangle's 4×4 tiles, tests their depth early and removes hidden surfaces.
+//! What is left is shaded a list at a time, by a [`Program`] from [`plan`]: each step, of [`texture`]
+//! or [`shade`], is one small loop from *planes* of 16-bit values into others. Modes choose steps and
+//! planes, not code, so every mode is fast, and tiny triangles share a list.
 
-mod backlog;
 mod band;
-mod coarse;
-mod color;
-mod combine;
-mod coordinates;
-mod cutter;
-mod depth;
 mod draw;
-mod edges;
 mod fill;
-mod fog;
-mod gate;
-mod gradient;
-mod image;
-mod iterators;
 mod lfb;
-mod list;
-mod lod;
-mod output;
-mod perspective;
-mod plane;
-mod program;
-mod projection;
+mod plan;
 mod raster;
-mod reject;
-mod sample;
-mod spans;
-mod step;
-mod stipple;
-mod undecoded;
+mod shade;
+mod texture;
 
 pub(crate) use band::Band;
 pub(crate) use draw::{Draw, DrawState, Palette, Setup, Tables, TextureState, Triangle};
-pub(crate) use edges::{count_clipped_lines, first_pixel};
 pub(crate) use fill::Fill;
-pub(crate) use image::{Image, ImageLayout, Texels};
 pub(crate) use lfb::Pixel;
-pub(crate) use program::{Modes, Program, Target};
-pub(crate) use undecoded::Undecoded;
+pub(crate) use plan::program::{Modes, Program, Target};
+pub(crate) use raster::edges::{count_clipped_lines, first_pixel};
+pub(crate) use texture::image::{Image, ImageLayout, Texels};
+pub(crate) use texture::undecoded::Undecoded;
 
 use crate::chip::Counters;
 use crate::enhancement::Surface;
 use crate::simd::{I64, Simd, TileSimd, U16};
-use list::List;
-use plane::{Plane, Planes};
-use step::Step;
+use plan::plane::{Plane, Planes};
+use plan::step::Step;
+use raster::list::List;
+use raster::{backlog, spans, stipple};
+use shade::{coarse, color, combine, fog, output, reject};
+use texture::{coordinates, filter, undecoded};
 
 /// The column of each 16-bit lane within its tile.
 const COLUMNS: [i16; 16] = [0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3];
@@ -124,7 +104,7 @@ impl<S: Simd> Pipeline<'_, S> {
                         at.texels =
                             undecoded.fetch(simd, (unit, at.texels), (tiles, planes), fetched);
                     }
-                    sample::sample(simd, &texture, at, tiles, planes, unit, [color, alpha]);
+                    filter::filter(simd, &texture, at, tiles, planes, unit, [color, alpha]);
                 }
                 Step::Detail { to, unit } => {
                     combine::detail(

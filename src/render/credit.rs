@@ -1,6 +1,6 @@
 //! Keeps costly preparations in proportion to the guest's own work.
 //!
-//! Cutting the memory into bands or decoding a texture makes later drawing fast, but a guest can
+//! Partitioning the memory into bands or decoding a texture makes later drawing fast, but a guest can
 //! make either useless with every command. So they are paid from a credit that drawing and
 //! downloading earn. Without it, the renderer does the next best thing.
 

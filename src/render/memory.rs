@@ -1,4 +1,4 @@
-//! Frame buffer memory, part of which is cut into bands.
+//! Frame buffer memory, part of which is partitioned into bands.
 //!
 //! The chip's memory is one array of words. The vector renderer wants rows that threads can own,
 //! stored tile by tile. So the whole rows of the current layout move into [`Band`]s, and the array
@@ -67,7 +67,7 @@ impl FrameMemory {
     }
 
     /// Moves the whole rows of `layout` into the bands.
-    pub fn cut(&mut self, layout: FrameLayout) {
+    pub fn partition(&mut self, layout: FrameLayout) {
         self.join();
         let FrameLayout { pitch, buffer_words } = layout;
         let rows = [0, 1, 2].map(|buffer| {

@@ -39,8 +39,8 @@ use queue::{Listed, Queue};
 use snapshot::{Purpose, Snapshots};
 use textures::Obstacle;
 
-/// Cutting the memory into bands anew takes as long as about so many of the reference's pixels.
-const CUT_COST: usize = 1 << 14;
+/// Partitioning the memory into bands anew takes as long as about so many of the reference's pixels.
+const PARTITION_COST: usize = 1 << 14;
 
 pub(crate) struct Renderer {
     memory: FrameMemory,
@@ -55,7 +55,7 @@ pub(crate) struct Renderer {
     enhancement: Option<Enhancement>,
     enhanced: Enhanced,
     /// Without it the bands do not follow a change of layout, and commands take a detour.
-    cut_credit: Credit,
+    partition_credit: Credit,
     /// For the chip as it was when it last changed, the colour buffer, and LFB pixels or triangles.
     prepared: Option<(u8, bool)>,
     placement: Placement,
@@ -95,7 +95,7 @@ impl Renderer {
             only_reference: set.is_none(),
             enhancement: options.enhancement(),
             enhanced: Enhanced::default(),
-            cut_credit: Credit::new(16 * CUT_COST),
+            partition_credit: Credit::new(16 * PARTITION_COST),
             prepared: None,
             placement: Placement::default(),
             states: Default::default(),
@@ -166,10 +166,10 @@ impl Renderer {
             self.follow_with_samples(chip, enhancement);
         } else if self.memory.grid.layout != chip.layout()
             && !self.only_reference
-            && self.cut_credit.spend(CUT_COST)
+            && self.partition_credit.spend(PARTITION_COST)
         {
             self.finish(Drain::Layout);
-            self.memory.cut(chip.layout());
+            self.memory.partition(chip.layout());
         }
     }
 
@@ -238,7 +238,7 @@ impl Renderer {
     ) {
         self.statistics.detours.count(if self.only_reference { Detour::Backend } else { cause });
         self.finish(Drain::Detour);
-        self.cut_credit.earn(pixels + 1);
+        self.partition_credit.earn(pixels + 1);
         self.touch_samples(!0);
         with_default_rounding(|| Painter::run(chip, &mut self.memory, &mut self.counters, command));
     }
@@ -246,7 +246,7 @@ impl Renderer {
     /// Starts on whatever is queued: the frame is complete, and the guest may now be idle.
     pub fn end_frame(&mut self) {
         self.queue.submit(&mut self.memory.bands);
-        self.cut_credit.earn(CUT_COST / 16);
+        self.partition_credit.earn(PARTITION_COST / 16);
         self.enhanced.reads.clear();
     }
 

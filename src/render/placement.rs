@@ -23,7 +23,7 @@ pub(super) struct Placement {
     /// How many columns and rows are in the bands, for every buffer in use.
     pub in_bands: [i32; 2],
     /// Whether they follow the chip's layout. If not, they can draw nothing.
-    pub is_cut: bool,
+    pub is_partitioned: bool,
     /// The aux buffer, if it is in use.
     pub aux: Option<u8>,
     /// The flip row, if Y is flipped.
@@ -52,19 +52,20 @@ impl Placement {
         let (fbi, mode) = (&chip.fbi, chip.fbi.mode);
         let uses_aux =
             mode.intersects(FbzMode::DEPTH_TEST | FbzMode::WRITE_AUX | FbzMode::AUX_IS_ALPHA);
-        let (aux, is_cut) = (chip.aux_buffer().filter(|_| uses_aux), grid.layout == chip.layout());
+        let (aux, is_partitioned) =
+            (chip.aux_buffer().filter(|_| uses_aux), grid.layout == chip.layout());
         let rotates =
             !mode.contains(FbzMode::STIPPLE_PATTERN) && fbi.stipple != 0 && fbi.stipple != !0;
         let clips = mode.contains(FbzMode::CLIP);
         Self {
             columns: if clips { fbi.clip_columns.range() } else { UNLIMITED },
             lines: if clips { fbi.clip_rows.range() } else { UNLIMITED },
-            in_bands: if is_cut {
+            in_bands: if is_partitioned {
                 [grid.layout.pitch as i32, grid.rows[usize::from(aux.unwrap_or(buffer))]]
             } else {
                 [0; 2]
             },
-            is_cut,
+            is_partitioned,
             aux,
             flip: mode.contains(FbzMode::FLIP_Y).then_some(chip.init3.flip_row() as i32),
             stipple_rotates: rotates,
@@ -73,7 +74,7 @@ impl Placement {
 
     /// Why a command does not [fit the bands](Self::fits_bands).
     pub fn detour(&self) -> Detour {
-        if self.is_cut { Detour::Overhang } else { Detour::Layout }
+        if self.is_partitioned { Detour::Overhang } else { Detour::Layout }
     }
 
     /// `None` if the triangle covers no pixel, clipped or not.

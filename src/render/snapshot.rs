@@ -25,14 +25,18 @@ struct Planned {
 struct Listable {
     program: Arc<Program>,
     /// A copy of the program's, which another core may be reading.
-    samples: [bool; 2],
+    uses_texture: [bool; 2],
     listed: Listed,
 }
 
 impl Listable {
     fn new(modes: &Modes, target: Target) -> Self {
         let program = Program::new(modes, target);
-        Self { samples: program.samples, program: Arc::new(program), listed: Listed::default() }
+        Self {
+            uses_texture: program.uses_texture,
+            program: Arc::new(program),
+            listed: Listed::default(),
+        }
     }
 
     #[inline(always)]
@@ -92,7 +96,9 @@ impl Snapshots {
         let program = planned.index(queue);
 
         let mut textures = [TextureState::default(); 2];
-        for (unit, tmu) in chip.tmus.iter().enumerate().filter(|&(unit, _)| planned.samples[unit]) {
+        for (unit, tmu) in
+            chip.tmus.iter().enumerate().filter(|&(unit, _)| planned.uses_texture[unit])
+        {
             textures[unit] = match purpose {
                 Purpose::Triangle { pixels } => self.textures.bind(queue, tmu, unit, pixels)?,
                 _ => TextureState::of(tmu),

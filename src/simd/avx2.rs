@@ -154,14 +154,9 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn run<R>(self, stage: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        #[inline(never)]
-        fn avx2<R>(stage: impl FnOnce() -> R) -> R {
-            stage()
-        }
+    fn run<N: super::Named, R>(self, stage: impl FnOnce() -> R) -> R {
         // SAFETY: the token proves that the CPU has these features.
-        unsafe { avx2(stage) }
+        unsafe { N::avx2(stage) }
     }
 
     #[inline(always)]

@@ -134,16 +134,9 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn run<R>(self, stage: impl FnOnce() -> R) -> R {
-        #[target_feature(
-            enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt"
-        )]
-        #[inline(never)]
-        fn avx512<R>(stage: impl FnOnce() -> R) -> R {
-            stage()
-        }
+    fn run<N: super::Named, R>(self, stage: impl FnOnce() -> R) -> R {
         // SAFETY: the token proves that the CPU has these features.
-        unsafe { avx512(stage) }
+        unsafe { N::avx512(stage) }
     }
 
     #[inline(always)]

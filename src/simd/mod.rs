@@ -77,7 +77,7 @@ pub(crate) trait Simd: Copy {
 
     fn tile(self) -> Self::Tile;
     /// Runs `stage`, which must be `#[inline(always)]`, as a function with these instructions.
-    fn run<R>(self, stage: impl FnOnce() -> R) -> R;
+    fn run<N: Named, R>(self, stage: impl FnOnce() -> R) -> R;
 
     fn splat16(self, value: u16) -> Self::V;
     fn splat32(self, value: u32) -> Self::V;
@@ -255,14 +255,44 @@ macro_rules! per_tile {
     }};
 }
 
+/// A type that [`stage`] declares in its caller, so that a profile shows that function's name.
+pub(crate) trait Named {
+    /// # Safety
+    /// The CPU must have what an [`avx2::Avx2`] token proves.
+    #[cfg(target_arch = "x86_64")]
+    unsafe fn avx2<R>(stage: impl FnOnce() -> R) -> R;
+    /// # Safety
+    /// The CPU must have what an [`avx512::Avx512`] token proves.
+    #[cfg(target_arch = "x86_64")]
+    unsafe fn avx512<R>(stage: impl FnOnce() -> R) -> R;
+}
+
 /// Runs `$body` as a function of its own with the instructions of `$simd`.
 macro_rules! stage {
-    ($simd:ident, $body:expr) => {
-        $simd.run(
+    ($simd:ident, $body:expr) => {{
+        struct Stage;
+        #[allow(unsafe_code, reason = "only a token's `run` calls these")]
+        impl $crate::simd::Named for Stage {
+            #[cfg(target_arch = "x86_64")]
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+            #[inline(never)]
+            unsafe fn avx2<R>(stage: impl FnOnce() -> R) -> R {
+                stage()
+            }
+
+            #[cfg(target_arch = "x86_64")]
+            #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl")]
+            #[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt")]
+            #[inline(never)]
+            unsafe fn avx512<R>(stage: impl FnOnce() -> R) -> R {
+                stage()
+            }
+        }
+        $simd.run::<Stage, _>(
             #[inline(always)]
             move || $body,
         )
-    };
+    }};
 }
 
 pub(crate) use {each, per_tile, stage};

@@ -135,7 +135,7 @@ impl Simd for Neon {
     }
 
     #[inline(never)]
-    fn run<R>(self, stage: impl FnOnce() -> R) -> R {
+    fn run<N: super::Named, R>(self, stage: impl FnOnce() -> R) -> R {
         stage()
     }
 

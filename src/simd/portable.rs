@@ -153,7 +153,7 @@ impl Simd for Portable {
     }
 
     #[inline(never)]
-    fn run<R>(self, stage: impl FnOnce() -> R) -> R {
+    fn run<N: super::Named, R>(self, stage: impl FnOnce() -> R) -> R {
         stage()
     }
 

@@ -11,4 +11,5 @@ pub use header::Start;
 pub use reader::{Reader, TraceError};
 pub use record::{Op, Record};
 pub(crate) use recorder::Recorder;
+#[doc(hidden)]
 pub use writer::{Compression, Writer};

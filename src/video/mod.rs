@@ -13,7 +13,7 @@ pub(crate) use dac::Dac;
 pub(crate) use gamma::GammaTable;
 pub(crate) use scan_out::ScanOut;
 pub(crate) use target::Byte;
-pub use target::{PixelFormat, Scan, Target, TargetError};
+pub use target::{PixelFormat, Target, TargetError};
 
 use crate::Gamma;
 use crate::enhancement::View;

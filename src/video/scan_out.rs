@@ -5,9 +5,9 @@ use std::ops::Range;
 use zerocopy::IntoBytes;
 
 use super::output_stage::{OutputStage, SLACK, unpack};
-use super::{Byte, PixelFormat, Scan, Video, card_filter};
+use super::{Byte, PixelFormat, Video, card_filter};
 use crate::simd::{InstructionSet, Simd, dispatch, stage};
-use crate::{Gamma, Options};
+use crate::{Filter, Gamma, Options};
 
 const MAX_WIDTH: usize = 1024;
 
@@ -15,30 +15,30 @@ pub(crate) struct ScanOut {
     /// `None` for the reference renderer.
     set: Option<InstructionSet>,
     gamma: Gamma,
-    filter: bool,
-    card_filter: bool,
+    filter: Filter,
     stored: Vec<u16>,
 }
 
 impl ScanOut {
     pub fn new(options: &Options) -> Self {
-        let Options { backend, gamma, filter, card_filter, .. } = *options;
+        let Options { backend, gamma, filter, .. } = *options;
         let set = InstructionSet::of(backend.unwrap_or_default());
-        Self { set, gamma, filter: filter && !card_filter, card_filter, stored: Vec::new() }
+        Self { set, gamma, filter, stored: Vec::new() }
     }
 
-    /// Fills each of `outputs`, which [fit](Scan::line_bytes) the lines. `fetch` copies rows of the
+    /// Fills each of `outputs`, which [fit](PixelFormat::line_bytes) the lines. `fetch` copies rows of the
     /// displayed buffer, without padding.
     pub fn run<'a, B: Byte>(
         &mut self,
         video: &Video,
         blank: bool,
-        scan: &Scan,
+        format: PixelFormat,
+        lines: Range<u32>,
         outputs: impl Iterator<Item = &'a mut [B]>,
         fetch: impl FnOnce(Range<u32>, &mut [u16]),
     ) {
-        let ([width, height], raw) = (video.size, scan.format == PixelFormat::Rgb565);
-        let (width, lines) = (width as usize, &scan.lines);
+        let ([width, height], raw) = (video.size, format == PixelFormat::Rgb565);
+        let width = width as usize;
         if width == 0 || lines.is_empty() {
             return;
         }
@@ -48,7 +48,7 @@ impl ScanOut {
         }
 
         // The filter looks one pixel further, and beyond the picture's edge sees the edge again.
-        let filters = self.filter && !raw;
+        let filters = self.filter == Filter::Clean && !raw;
         let rows =
             lines.start.saturating_sub(filters.into())..height.min(lines.end + u32::from(filters));
         self.stored.resize(width * rows.len() + SLACK, 0);
@@ -66,7 +66,7 @@ impl ScanOut {
         );
         let mut padded = [[0; MAX_WIDTH + 2 + SLACK]; 3];
         for (y, out) in outputs {
-            if self.card_filter {
+            if self.filter == Filter::Card {
                 let (set, lines, words) =
                     (self.set.unwrap_or(InstructionSet::PORTABLE), &mut padded, stored(y));
                 dispatch!(set, simd => stage!(simd, {

@@ -13,16 +13,6 @@ pub enum PixelFormat {
     Rgb565,
 }
 
-/// Which part of the picture to scan out, and in what form. Later releases may add fields.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Scan {
-    /// The form of the pixels.
-    pub format: PixelFormat,
-    /// Which lines; 0 is the top.
-    pub lines: Range<u32>,
-}
-
 /// Where scan-out puts lines of the picture.
 #[derive(Debug)]
 pub struct Target<'a> {
@@ -36,27 +26,23 @@ pub struct Target<'a> {
     pub pitch: usize,
 }
 
-/// A [`Target`] or a [`Scan`] does not fit the picture.
+/// A [`Target`] does not fit the picture.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct TargetError(String);
 
-impl Scan {
-    /// These `lines` in this `format`.
-    pub fn new(format: PixelFormat, lines: Range<u32>) -> Self {
-        Self { format, lines }
-    }
-
+impl PixelFormat {
     /// The bytes in a line of a picture of this size, if that has the lines and `capacity` bytes can
     /// take them at `pitch`.
     pub(crate) fn line_bytes(
-        &self,
+        self,
+        lines: &Range<u32>,
         [width, height]: [u32; 2],
         pitch: usize,
         capacity: usize,
     ) -> Result<usize, TargetError> {
-        let (lines, last) = (&self.lines, self.lines.len().checked_sub(1));
-        let line_bytes = width as usize * if self.format == PixelFormat::Rgb565 { 2 } else { 4 };
+        let last = lines.len().checked_sub(1);
+        let line_bytes = width as usize * if self == PixelFormat::Rgb565 { 2 } else { 4 };
         let needed = last.map_or(0, |last| pitch.saturating_mul(last).saturating_add(line_bytes));
         Err(TargetError(if lines.start > lines.end || lines.end > height {
             format!("lines {lines:?} are not within the picture's 0..{height}")

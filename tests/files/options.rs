@@ -22,7 +22,7 @@ fn any_way_of_typing_gives_the_clean_result() {
     let clean = parse("board=12mb backend=portable threads=3 vsync=off gamma=1.5 filter=on");
     assert_eq!((clean.board, clean.backend), (Board::TwelveMegabytes, Some(Backend::Portable)));
     assert_eq!((clean.threads.unwrap().get(), clean.gamma), (3, Gamma::Value(1.5)));
-    assert!(!clean.vsync && clean.filter);
+    assert!(!clean.vsync && clean.filter == sst1::Filter::Clean);
     for text in [
         "BOARD=12MB Backend=Portable THREADS=3 VSync=Off GAMMA=1.5 Filter=ON",
         "board=12mb,backend=portable,threads=3,vsync=0,gamma=1,5,filter=1",
@@ -55,7 +55,7 @@ fn a_path_is_taken_as_typed() {
     ] {
         let options = parse(&format!("record={value} filter=on"));
         assert_eq!(options.record.as_deref(), Some(Path::new(path)));
-        assert!(options.filter);
+        assert_eq!(options.filter, sst1::Filter::Clean);
     }
 }
 

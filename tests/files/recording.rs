@@ -105,7 +105,7 @@ fn a_reset_or_a_loaded_state_ends_it_whole() {
         } else {
             card.reset()
         }
-        assert!(!card.is_recording() && card.take_recording_error().is_none());
+        assert!(!card.is_recording() && card.take_warning().is_none());
         assert!(recording.records() == records);
 
         let next = Recording::start(&mut card, "b.bus");

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -10,49 +9,85 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sst1::inspect::OutOfRange;
 use sst1::trace::{Reader, Record, Start};
-use sst1::{Backend, Checkpoint, Options, Replay};
+use sst1::{Card, Checkpoint, Options, Picture, PixelFormat, Replay, Target};
+use zerocopy::IntoBytes;
 
+/// The card's options, for a command that draws.
 #[derive(clap::Args)]
-pub struct RendererArgs {
-    /// Threads that draw, this one included [default: one per core]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
-    /// reference, portable, avx2, avx512 or neon [default: the fastest that this CPU has]
-    #[arg(long, value_name = "B")]
-    backend: Option<Backend>,
+pub struct CardArgs {
+    /// The card's options, such as scale=2 color=24 threads=1. Naming gamma or filter makes
+    /// pictures the monitor's, and not the stored colours
+    #[arg(value_name = "OPTION=VALUE")]
+    items: Vec<String>,
+    #[command(flatten)]
+    flags: CardFlags,
 }
 
-/// For commands that can draw the enhanced picture too.
+/// The commonest of them have flags too.
 #[derive(clap::Args)]
-pub struct PictureArgs {
-    #[command(flatten)]
-    renderer: RendererArgs,
+#[command(next_help_heading = "Flags for the card's options")]
+pub struct CardFlags {
+    /// Threads that draw, this one included
+    #[arg(long, value_name = "N")]
+    threads: Option<String>,
+    /// reference, portable, avx2, avx512 or neon
+    #[arg(long, value_name = "B")]
+    backend: Option<String>,
     /// Also draw at so many times the resolution, up to 4
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(Options::MAX_SCALE)))]
-    scale: u32,
+    #[arg(long, value_name = "N")]
+    scale: Option<String>,
     /// With 24, also draw at 8 bits a channel, undithered
-    #[arg(long, value_name = "BITS", default_value = "16", value_parser = ["16", "24"])]
-    color: String,
+    #[arg(long, value_name = "BITS")]
+    color: Option<String>,
     /// Average that picture down to the card's size
     #[arg(long)]
     downsample: bool,
 }
 
-impl PictureArgs {
-    pub fn options(&self) -> Options {
-        let mut options = self.renderer.options();
-        (options.scale, options.true_color) = (self.scale, self.color == "24");
-        (options.downsample, options.largest_picture) = (self.downsample, [u32::MAX; 2]);
-        options
+impl CardArgs {
+    pub fn options(&self) -> Result<Options> {
+        self.flags.options(&self.items)
+    }
+
+    /// What takes the picture of a frame.
+    pub fn camera(&self) -> fn(&mut Card) -> Picture {
+        let text = self.items.join(" ").to_lowercase();
+        if text.contains("gamma") || text.contains("filter") {
+            monitors_picture
+        } else {
+            Card::picture
+        }
     }
 }
 
-impl RendererArgs {
-    pub fn options(&self) -> Options {
-        let mut options = Options::default();
-        (options.threads, options.backend) = (self.threads, self.backend);
-        options
+fn monitors_picture(card: &mut Card) -> Picture {
+    let mut picture = card.picture();
+    let (lines, pitch) = (0..picture.height, 4 * picture.width as usize);
+    let pixels = picture.pixels.as_mut_bytes();
+    card.scan_out(Target { format: PixelFormat::Xrgb8888, lines, pixels, pitch })
+        .expect("both have one size");
+    picture
+}
+
+impl CardFlags {
+    pub fn options(&self, items: &[String]) -> Result<Options> {
+        let Self { threads, backend, scale, color, downsample } = self;
+        let downsample = &downsample.then(|| "on".to_owned());
+        let flags = [
+            ("threads", threads),
+            ("backend", backend),
+            ("scale", scale),
+            ("color", color),
+            ("downsample", downsample),
+        ];
+        let flags =
+            flags.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value.as_ref()?)));
+        let mut options: Options =
+            flags.chain(items.iter().cloned()).collect::<Vec<_>>().join(" ").parse()?;
+        options.check()?;
+        ensure!(options.record.is_none(), "record is for `sst1 run`; `sst1 cut` copies a trace");
+        options.largest_picture = [u32::MAX; 2];
+        Ok(options)
     }
 }
 

@@ -3,29 +3,12 @@
 // They panic on a closed pipe or a full disk, which `console` does not.
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
-mod assemble;
-mod bench;
 mod console;
-mod crc_file;
-mod cut;
 mod demo;
-mod diff;
-mod draws;
-mod dump;
-mod emulator;
-mod games;
-mod import;
-mod info;
 mod input;
+mod launcher;
 mod output;
-mod patch;
-mod pixel;
-mod play;
-mod range;
-mod remembered;
-mod replay;
-mod run;
-mod setup;
+mod workbench;
 
 use std::io;
 use std::process::ExitCode;
@@ -33,6 +16,9 @@ use std::process::ExitCode;
 use clap::Parser;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
+
+use launcher::{games, patch, run, setup};
+use workbench::{assemble, bench, cut, diff, draws, dump, import, info, pixel, play, replay};
 
 /// The 3dfx Voodoo Graphics (SST-1) card: play DOS games on it, and replay, benchmark and inspect its bus traces.
 ///

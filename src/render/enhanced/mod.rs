@@ -41,7 +41,7 @@ impl Renderer {
     pub(super) fn follow_with_samples(&mut self, chip: &Chip, enhancement: Enhancement) {
         if self.memory.grid.layout != chip.layout() {
             self.finish(Drain::Layout);
-            self.memory.cut(chip.layout());
+            self.memory.partition(chip.layout());
         }
         if self.enhanced.shape != shape_of(chip) {
             self.drop_samples();

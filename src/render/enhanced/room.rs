@@ -20,7 +20,7 @@ pub(in crate::render) fn has_room(bytes: usize) -> bool {
 }
 
 impl Renderer {
-    /// Lowers the scale until the samples of the bands as they are cut fit, with their picture.
+    /// Lowers the scale until the samples of the bands as they are partitioned fit, with their picture.
     pub(super) fn fit(
         &mut self,
         wanted: Enhancement,
@@ -28,8 +28,10 @@ impl Renderer {
     ) -> Option<Enhancement> {
         let grid = self.memory.grid;
         let rows = (grid.rows[0] as usize).next_multiple_of(1 << self.memory.band_shift);
-        let blues = if wanted.true_color { 2 + usize::from(triple_buffered) } else { 0 };
-        let bytes = rows * grid.layout.pitch as usize * (2 * (3 + blues) + size_of::<u32>());
+        let true_color_buffers =
+            if wanted.true_color { 2 + usize::from(triple_buffered) } else { 0 };
+        let bytes =
+            rows * grid.layout.pitch as usize * (2 * (3 + true_color_buffers) + size_of::<u32>());
         let least = if wanted.true_color { 1 } else { 2 };
         let scale = (least..=wanted.scale).rfind(|scale| has_room(bytes * scale.pow(2) as usize));
         self.fall_back(Some(wanted), scale.map(|scale| Enhancement { scale, ..wanted }));

@@ -17,12 +17,12 @@ use anyhow::{Context, Result};
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sst1::trace::{Compression, Writer};
-use sst1::{Event, Options, Replay};
+use sst1::{Event, Replay};
 
 use crate::console::print;
-use crate::input::{PictureArgs, Source};
+use crate::input::{CardArgs, Source};
 use crate::output::{FrameFolder, write_whole};
-use crate::play::{self, NoDisplay};
+use crate::workbench::play::{self, NoDisplay};
 use scenes::Name;
 use show::Show;
 
@@ -50,23 +50,22 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..))]
     frames: Option<u32>,
     #[command(flatten)]
-    renderer: PictureArgs,
+    card: CardArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let scenes = if args.scene.is_some() { args.scene.as_slice() } else { Name::value_variants() };
     let show = args.frames.map_or_else(|| Show::whole(scenes), |count| Show::spread(scenes, count));
-    let options = args.renderer.options();
     if args.output.is_none() && args.png.is_none() {
-        return play(show, scenes, &options);
+        return play(show, scenes, &args.card);
     }
 
     let folder = args.png.as_deref();
     match &args.output {
         Some(path) => write_whole(path, &[], |file| {
-            record(&show, Some((file, Compression::for_path(path))), folder, &options)
+            record(&show, Some((file, Compression::for_path(path))), folder, &args.card)
         })?,
-        None => record(&show, None, folder, &options)?,
+        None => record(&show, None, folder, &args.card)?,
     }
     for place in args.output.iter().chain(&args.png) {
         print(format_args!("{} frames written to {}", show.frames(), place.display()))?;
@@ -74,7 +73,8 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn play(show: Show, scenes: &[Name], options: &Options) -> Result<()> {
+fn play(show: Show, scenes: &[Name], card: &CardArgs) -> Result<()> {
+    let options = &card.options()?;
     // The window opens on the first frames while the rest of the trace is being made.
     let (tape, reader) = tape::new();
     let mut writer = Writer::new(tape, &show::start(), Compression::Zstd)?;
@@ -97,7 +97,7 @@ fn play(show: Show, scenes: &[Name], options: &Options) -> Result<()> {
     };
 
     let (stills, folder) = (Show::spread(scenes, STILLS).without_ends(), fresh_folder()?);
-    record(&stills, None, Some(&folder), options)?;
+    record(&stills, None, Some(&folder), card)?;
     let (count, folder) = (stills.frames(), folder.display());
     print(format_args!("{error}, so {count} pictures were written to {folder}")).map(drop)
 }
@@ -124,10 +124,10 @@ fn record(
     show: &Show,
     trace: Option<(&mut dyn Write, Compression)>,
     folder: Option<&Path>,
-    options: &Options,
+    card: &CardArgs,
 ) -> Result<()> {
     let start = show::start();
-    let mut replay = Replay::new(&start, options)?;
+    let mut replay = Replay::new(&start, &card.options()?)?;
     let folder = folder.map(FrameFolder::create).transpose()?;
     let mut writer =
         trace.map(|(output, compression)| Writer::new(output, &start, compression)).transpose()?;
@@ -143,7 +143,7 @@ fn record(
             let mut records = records.into_iter().map(anyhow::Ok);
             while let Some(event) = replay.next_event(&mut records)? {
                 if let Event::Frame { number, .. } = event {
-                    folder.write(number, &replay.card().picture(), &[])?;
+                    folder.write(number, &card.camera()(replay.card()), &[])?;
                 }
             }
         }

@@ -1,0 +1,177 @@
+//! `sst1 pixel`.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use serde_json::{Value as Json, json};
+use sst1::inspect::{self, History, Stage, Touch, Value};
+use sst1::trace::Record;
+use sst1::trace::text::Line;
+
+use crate::console::print;
+use crate::input::{CardArgs, Source, name_range_error};
+
+/// Tell why a pixel has its colour: each command that touched it, stage by stage
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  sst1 pixel game.bus.zst --frame 120 320 240\n  \
+                        sst1 pixel game.bus.zst --frame 120 320,240 321,240 16,400 --json")]
+pub struct Args {
+    /// The trace, plain or compressed with zstd
+    trace: PathBuf,
+    /// The frame, counted from 0
+    #[arg(long, value_name = "N")]
+    frame: u64,
+    /// Each pixel's column and row, counted from 0 at the top left; up to 4096 pixels
+    #[arg(
+        value_name = "X Y",
+        required = true,
+        value_delimiter = ',',
+        allow_negative_numbers = true
+    )]
+    positions: Vec<i64>,
+    /// Print a JSON object for each pixel
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    card: CardArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let (source, options) = (Source::File(args.trace), args.card.options()?);
+    let (pixels, rest) = args.positions.as_chunks();
+    ensure!(rest.is_empty(), "the last pixel has the column {}, but no row", rest[0]);
+    let histories = inspect::histories(|| source.replay(None, &options), args.frame, pixels)
+        .map_err(|error| name_range_error(error, &source.name()))?;
+    for (index, (&pixel, history)) in pixels.iter().zip(&histories).enumerate() {
+        let gap = if index == 0 || args.json { "" } else { "\n\n" };
+        if !print(format_args!("{gap}{}", report(args.frame, pixel, history, args.json)))? {
+            break;
+        }
+    }
+    Ok(())
+}
+
+pub fn report(frame: u64, [x, y]: [i64; 2], history: &History, json: bool) -> String {
+    let History { before, shown_in, dropped, touches, after, .. } = history;
+    if json {
+        let shown_in = shown_in.as_ref().map(|frames| [frames.start(), frames.end()]);
+        let touches: Vec<_> = touches.iter().map(touch_json).collect();
+        return json!({
+            "frame": frame, "x": x, "y": y, "word": after, "rgb": history.rgb(),
+            "before": before, "shown_in": shown_in, "dropped": dropped, "touches": touches,
+        })
+        .to_string();
+    }
+
+    let [r, g, b] = history.rgb();
+    let origin = match shown_in.as_ref().map(|frames| (frames.start(), frames.end())) {
+        None => "when the replay started".into(),
+        Some((first, last)) if first == last => format!("in frame {last}"),
+        Some((first, last)) => format!("in frame {last}, and has been since frame {first}"),
+    };
+    let mut parts = vec![format!(
+        "Pixel {x} {y} of frame {frame} is {after:#06x}: red {r}, green {g}, blue {b}.\n\
+         Its word of memory was {before:#06x} {origin}."
+    )];
+    if touches.is_empty() {
+        parts[0] += " Nothing has touched it since.";
+    } else if touches.len() > 1 {
+        parts[0] += "\nA register is listed again only if it has changed.";
+    }
+    if *dropped > 0 {
+        parts.push(format!("{dropped} touches before the last {} are left out.", touches.len()));
+    }
+    let mut listed = HashMap::new();
+    parts.extend(touches.iter().map(|touch| touch_text(touch, frame, &mut listed)));
+    parts.join("\n\n")
+}
+
+fn kind(touch: &Touch) -> (&'static str, Option<[[f32; 2]; 3]>) {
+    match touch.source {
+        inspect::Source::Triangle(vertices) => {
+            ("triangle", Some(vertices.map(|vertex| vertex.map(|at| f32::from(at) / 16.0))))
+        }
+        inspect::Source::Fill => ("fill", None),
+        _ => ("LFB write", None),
+    }
+}
+
+/// `listed` holds the registers' values as last listed, which are not repeated.
+fn touch_text(touch: &Touch, frame: u64, listed: &mut HashMap<u32, u32>) -> String {
+    let (kind, vertices) = kind(touch);
+    let place = touch.position.map_or("In the opening state".into(), |at| format!("Record {at}"));
+    let when = if touch.frame == frame {
+        String::new()
+    } else {
+        format!(", before frame {}", touch.frame)
+    };
+    let outcome = match (touch.rejected_by(), touch.stored) {
+        (Some(test), _) => format!("rejected by the {test}"),
+        (None, Some(word)) => format!("stores {word:#06x}"),
+        (None, None) => "leaves the colour".into(),
+    };
+    let corners = vertices.map(|vertices| vertices.map(|[x, y]| format!("({x}, {y})")).join(" "));
+    let changed = (touch.state.iter().copied())
+        .filter(|record| listed.insert(record.address(), record.value()) != Some(record.value()))
+        .map(Line::new);
+    let rows = (touch.mode.clone().map(|mode| ("mode".into(), mode)).into_iter())
+        .chain(corners.map(|corners| ("vertices".into(), corners)))
+        .chain(changed.map(|line| (line.target(), line.value())));
+    let mut text = format!("{place}{when}: {kind}, {outcome}");
+    for (name, value) in rows {
+        text += &format!("\n  {name:20} {value}");
+    }
+    for Stage { name, values, .. } in &touch.stages {
+        let values: Vec<_> = values.iter().map(|&(name, value)| value_text(name, value)).collect();
+        text += &format!("\n  > {name:18} {}", values.join(", "));
+    }
+    text
+}
+
+fn value_text(name: &str, value: Value) -> String {
+    match value {
+        Value::Flag(true) => name.into(),
+        Value::Flag(false) => format!("not {name}"),
+        Value::Fixed(number) => format!("{name} {number:.4}"),
+        Value::Word(word) => format!("{name} {word:#06x}"),
+        Value::Color([r, g, b, a]) => format!("{name} ({r} {g} {b} {a})"),
+        Value::Comparison(function) => format!("{function:?}"),
+        Value::Number(number) => format!("{name} {number}"),
+        _ => format!("nothing {name}"),
+    }
+}
+
+/// Each register by its name, as a number and in words.
+pub fn state_json(state: &[Record]) -> Json {
+    let register = |&record| {
+        let line = Line::new(record);
+        (line.target(), json!({ "value": record.value(), "decoded": line.value() }))
+    };
+    state.iter().map(register).collect()
+}
+
+fn touch_json(touch: &Touch) -> Json {
+    let ((kind, vertices), state) = (kind(touch), state_json(&touch.state));
+    let stage = |stage: &Stage| {
+        let values = stage.values.iter().map(|&(name, value)| (name, value_json(value)));
+        [("stage", stage.name.into())].into_iter().chain(values).collect::<Json>()
+    };
+    json!({
+        "record": touch.position, "frame": touch.frame, "kind": kind, "vertices": vertices,
+        "mode": touch.mode, "state": state, "stages": touch.stages.iter().map(stage).collect::<Json>(),
+        "rejected_by": touch.rejected_by(), "stored": touch.stored,
+    })
+}
+
+fn value_json(value: Value) -> Json {
+    match value {
+        Value::Flag(flag) => flag.into(),
+        Value::Number(number) => number.into(),
+        Value::Fixed(number) => number.into(),
+        Value::Word(word) => word.into(),
+        Value::Color(channels) => channels.into(),
+        Value::Comparison(function) => format!("{function:?}").into(),
+        _ => Json::Null,
+    }
+}
