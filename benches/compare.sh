@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints the tables of docs/performance.md: beside the yardstick if ../shared is there, and for the
+# Prints the figures of docs/performance.md: beside the yardstick if ../shared is there, and for the
 # traces in traces/ alone if it is not. Needs cc and zstd.    Usage: benches/compare.sh [ROUNDS]
 set -euo pipefail
 cd "$(dirname "$0")/.."

@@ -47,3 +47,19 @@ fn until_gives_the_frame_as_that_record_leaves_it() {
     assert!(report["frames"] == 1 && report["unfinished"].is_null());
     desk.refuses(&format!("replay fog.bus --frames 1 --until {swap}"), "belongs to frame 0");
 }
+
+#[test]
+fn the_cards_options_are_taken_as_words_or_as_flags() {
+    let desk = Desk::new();
+    let picture = |options: &str| {
+        desk.run(&format!("replay fog.bus --frames 1 --png out {options}"), 0);
+        fs::read(desk.path("out/0001.png")).unwrap()
+    };
+    assert!(
+        picture("scale=2 color=24 crisp_2d=off") == picture("--scale 2 --color 24 crisp_2d=off")
+    );
+    assert!(picture("scale=2") != picture("") && picture("gamma=2") != picture(""));
+    assert_eq!(desk.json("bench fog.bus threads=1 scale=2 --runs 1", 0)["frames"], 2);
+    desk.refuses("replay fog.bus gama=2", "did you mean gamma");
+    desk.refuses("bench scale=2", "name a trace");
+}

@@ -49,7 +49,7 @@ impl Renderer {
 
         let (mut setup, refined): (Setup<'_>, _);
         setup = self::setup(chip, vertices, 0..0, 0);
-        if surface != Surface::Coarse(enhancement) {
+        if let Surface::Samples(_) = surface {
             refined = enhancement.gradients(setup.parameters, setup.tmus);
             (setup.parameters, setup.origin) = (&refined, setup.origin.map(|at| scale * at));
         }
@@ -60,6 +60,10 @@ impl Renderer {
                 let end = if drops_aux { rows.end } else { rows.end.min(scale * rows_with_aux) };
                 (setup.rows, setup.line_of_row_0, rows.start) =
                     (rows.start..end, line_of_row_0, end);
+                if drops_aux && !std::mem::replace(&mut self.enhanced.is_padded, true) {
+                    self.finish(Drain::Layout);
+                    self.memory.pad_aux_samples();
+                }
                 let pixels = columns.len() * setup.rows.len() / 2;
                 self.bin_triangle(chip, buffer, Target { surface, drops_aux }, &setup, pixels);
                 self.touch_samples(1 << buffer);

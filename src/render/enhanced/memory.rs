@@ -22,14 +22,17 @@ impl FrameMemory {
                     }
                 }
             }
-            // What lies beyond the memory reads as all ones.
-            if !triple_buffered {
-                line.fill(!0);
-                for row in band.rows.start.max(rows[2])..band.rows.end.min(rows[0]) {
-                    samples.copy(Place { buffer: 2, x: 0, row }, line);
-                }
-            }
             band.samples = Some(Box::new(samples));
+        }
+    }
+
+    /// Makes the aux buffer's samples read as all ones where it lies beyond the memory.
+    pub(super) fn pad_aux_samples(&mut self) {
+        let ([rows, _, aux_rows], pitch) = (self.grid.rows, self.grid.layout.pitch as usize);
+        for row in aux_rows..rows {
+            self.samples(row)
+                .into_iter()
+                .for_each(|it| it.copy(Place { buffer: 2, x: 0, row }, &[!0; 1024][..pitch]));
         }
     }
 

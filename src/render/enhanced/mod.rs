@@ -25,6 +25,8 @@ pub(super) struct Enhanced {
     shape: Option<(FrameLayout, bool)>,
     /// How many of the card's rows have samples, in each buffer.
     rows: [i32; 3],
+    /// Whether the aux buffer has been [padded](super::FrameMemory::pad_aux_samples).
+    is_padded: bool,
     pub reads: Reads,
     pictures: Option<Pictures>,
     /// What they show, unless its samples have changed since.
