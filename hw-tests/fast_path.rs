@@ -76,7 +76,7 @@ fn a_flipped_clip_rectangle_keeps_an_overhanging_triangle_in_the_queue() {
 fn samples_that_wrap_round_are_queued() {
     // Only the card's own pixels leave the queue.
     for options in ["", "scale=2", "scale=3 color=24"] {
-        assert_counts_with(options, &[("detour overhang", 1), ("drain detour", 1)], |card| {
+        assert_counts_with(options, &[("detour overhang", 1), ("drain detour", 3)], |card| {
             card.mode(FbzMode::WRITE_COLOR | FbzMode::FLIP_Y);
             card.cover([[0.0, -1100.0], [9.0, -1100.0], [0.0, 900.0]]);
         });

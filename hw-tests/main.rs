@@ -14,10 +14,11 @@ mod bus {
     mod registers;
 }
 mod enhanced {
+    mod coarse;
     mod detail;
-    mod flat;
     mod lfb;
     mod monitor;
+    mod overhang;
 }
 mod fbi {
     mod blend;

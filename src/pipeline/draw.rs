@@ -185,17 +185,15 @@ impl<'a> Draw<'a> {
 }
 
 impl DrawState {
-    /// The same state with another program, whose surface has this scale.
-    pub fn for_program(&self, program: u16, scale: i32) -> Self {
-        Self {
-            program,
-            columns: self.columns.map(|column| column * scale as i16),
-            flip_row: (self.flip_row + 1) * scale as u16 - 1,
-            ..self.clone()
-        }
+    /// Gives a state for the card's pixels another program, whose surface has this scale.
+    #[inline]
+    pub fn retarget(&mut self, program: u16, scale: i32) {
+        self.program = program;
+        self.columns = self.columns.map(|column| column * scale as i16);
+        self.flip_row = (self.flip_row + 1) * scale as u16 - 1;
     }
 
-    /// The same for a piece that lands in `columns` with this [`shift`](Self::shift).
+    /// The same state for a piece that lands in `columns` with this [`shift`](Self::shift).
     pub fn shifted(&self, shift: [i32; 2], columns: &Range<i32>) -> Self {
         let columns = [columns.start as i16, columns.end as i16];
         Self { shift: shift.map(|it| it as i16), columns, counts_spans: false, ..self.clone() }

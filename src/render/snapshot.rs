@@ -125,7 +125,8 @@ impl Snapshots {
             others.len() - 1
         });
         let program = others[known].1.index(queue);
-        let state = queue.open.state(state).for_program(program, target.surface.scale());
-        queue.open.add_state(state)
+        let (index, copy) = queue.open.repeat_state(state);
+        copy.retarget(program, target.surface.scale());
+        index
     }
 }

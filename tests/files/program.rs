@@ -210,13 +210,13 @@ fn bad_arguments_exit_with_2() {
         ("replay", "TRACE"),
         ("repaly game.bus", "replay"),
         ("replay game.bus --thraeds 2", "--threads"),
-        ("replay game.bus --threads 0", "--threads"),
+        ("replay game.bus --threads 0", "threads must be"),
         ("replay game.bus --threads 257", "from 1 to 256"),
         ("replay game.bus --backend avx-2", "did you mean avx2"),
         (&format!("replay game.bus --backend {lacking}"), "this CPU lacks"),
         (&format!("bench game.bus --backend {lacking}"), "this CPU lacks"),
         ("bench game.bus --runs 0", "--runs"),
-        ("replay game.bus --scale 5", "1..=4"),
+        ("replay game.bus --scale 5", "scale must be a whole number from 1 to 4"),
         ("bench game.bus --color 32", "16, 24"),
     ] {
         assert_eq!(folder.run(arguments).fails(2, &[cause]), "");

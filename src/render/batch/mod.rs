@@ -169,6 +169,15 @@ impl Batch {
         self.states.len() as u16 - 1
     }
 
+    /// Adds a copy of a state. Gives its index, and the copy to be changed where it lies.
+    #[inline]
+    pub fn repeat_state(&mut self, index: u16) -> (u16, &mut DrawState) {
+        let (index, last) = (usize::from(index), self.states.len());
+        self.states.extend_from_within(index..=index);
+        self.size += STATE;
+        (last as u16, &mut self.states[last])
+    }
+
     pub fn state(&self, index: u16) -> &DrawState {
         &self.states[usize::from(index)]
     }

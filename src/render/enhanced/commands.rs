@@ -66,9 +66,9 @@ impl Renderer {
                 }
                 let pixels = columns.len() * setup.rows.len() / 2;
                 self.bin_triangle(chip, buffer, Target { surface, drops_aux }, &setup, pixels);
-                self.touch_samples(1 << buffer);
             }
         }
+        self.touch_samples(1 << buffer);
         self.submit_if_full();
     }
 

@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value as Json, json};
 use sst1::inspect::{self, History, Stage, Touch, Value};
 use sst1::trace::Record;
 use sst1::trace::text::Line;
 
 use crate::console::print;
-use crate::input::{CardArgs, Source, name_range_error};
+use crate::input::{CardFlags, Source, name_range_error};
 
 /// Tell why a pixel has its colour: each command that touched it, stage by stage
 #[derive(clap::Args)]
@@ -22,24 +22,25 @@ pub struct Args {
     /// The frame, counted from 0
     #[arg(long, value_name = "N")]
     frame: u64,
-    /// Each pixel's column and row, counted from 0 at the top left; up to 4096 pixels
-    #[arg(
-        value_name = "X Y",
-        required = true,
-        value_delimiter = ',',
-        allow_negative_numbers = true
-    )]
-    positions: Vec<i64>,
+    /// Each pixel's column and row, counted from 0 at the top left; up to 4096 pixels. Also any
+    /// OPTION=VALUE of the card's
+    #[arg(value_name = "X Y", required = true, allow_negative_numbers = true)]
+    words: Vec<String>,
     /// Print a JSON object for each pixel
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    card: CardArgs,
+    card: CardFlags,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (source, options) = (Source::File(args.trace), args.card.options()?);
-    let (pixels, rest) = args.positions.as_chunks();
+    let (items, words): (Vec<_>, Vec<_>) = args.words.into_iter().partition(|it| it.contains('='));
+    let (source, options) = (Source::File(args.trace), args.card.options(&items)?);
+    let number = |text: &str| text.parse().with_context(|| format!("{text:?} is no column or row"));
+    let positions =
+        words.iter().flat_map(|word| word.split(',')).map(number).collect::<Result<Vec<i64>>>()?;
+    let (pixels, rest) = positions.as_chunks();
+    ensure!(!positions.is_empty(), "name a pixel by its column and row");
     ensure!(rest.is_empty(), "the last pixel has the column {}, but no row", rest[0]);
     let histories = inspect::histories(|| source.replay(None, &options), args.frame, pixels)
         .map_err(|error| name_range_error(error, &source.name()))?;
