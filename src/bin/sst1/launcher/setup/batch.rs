@@ -329,9 +329,7 @@ impl Reader<'_> {
             // A collection's paths count from above all its games.
             let in_collection = || {
                 let mut parts = path.iter();
-                parts.find(|it| {
-                    self.top.file_name().is_some_and(|own| own.eq_ignore_ascii_case(it))
-                })?;
+                parts.find(|it| folder::is_named(self.top, it))?;
                 mounts::inside(self.top, self.top, parts.as_path())
             };
             let found = mounts::inside(self.top, self.base, path).filter(|it| it.exists());

@@ -96,12 +96,10 @@ pub fn lacking_3dfx(folder: &Folder) -> Option<String> {
 impl Entry {
     fn matches(&self, pattern: &str, program: &Path) -> bool {
         let (wanted_folder, name) = pattern.split_once('/').unwrap_or(("", pattern));
-        let is_named =
-            |path: &Path, name| path.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name));
         let parent = program.parent().unwrap_or(program);
-        (name == "*" || is_named(program, name))
+        (name == "*" || folder::is_named(program, name))
             && (wanted_folder.is_empty()
-                || is_named(parent, wanted_folder)
+                || folder::is_named(parent, wanted_folder)
                 || self.signs.iter().any(|sign| folder::any_case(parent, sign).is_file()))
     }
 

@@ -1,7 +1,7 @@
 //! Finds what the player has edited in a written configuration, and carries that into `sst1.ini`.
 //!
-//! A configuration ends in a checksum of each of its lines. One without them is of the first format,
-//! which was the player's to edit.
+//! A configuration has a checksum of each of its lines before its first section. One without them is
+//! of the first format, which was the player's to edit.
 
 use std::path::{Path, PathBuf};
 

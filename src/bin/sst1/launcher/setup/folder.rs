@@ -150,6 +150,10 @@ pub fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+pub fn is_named(path: &Path, name: impl AsRef<OsStr>) -> bool {
+    path.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name))
+}
+
 pub fn has_type(file: &Path, extension: &str) -> bool {
     file.extension().is_some_and(|found: &OsStr| found.eq_ignore_ascii_case(extension))
 }

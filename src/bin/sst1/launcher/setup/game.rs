@@ -169,9 +169,7 @@ fn find_home(sources: &Sources, program: Option<&Path>) -> Result<PathBuf> {
     let folder = &sources.folder;
     let names =
         [choices::FILE_NAME, Emulator::ALL[0].config_name(), Emulator::ALL[1].config_name()];
-    let is_ours = |file: &&Path| {
-        names.iter().any(|name| file.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name)))
-    };
+    let is_ours = |file: &&Path| names.iter().any(|name| folder::is_named(file, name));
     let mut homes: Vec<_> = folder.files().filter(is_ours).filter_map(Path::parent).collect();
     homes.dedup();
     homes.retain(|home| program.is_none_or(|program| program.starts_with(home)));

@@ -50,7 +50,7 @@ impl Overlay {
 }
 
 pub fn has_its_name(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(FILE_NAME))
+    folder::is_named(path, FILE_NAME)
 }
 
 /// Why the file cannot drive the card, if it cannot.

@@ -45,8 +45,12 @@ pub fn bring_out(sources: &Sources, home: &Path, choices: &ChoicesFile) -> Resul
         return Ok(false);
     }
     let drives = sources.folder.own_files.iter().filter_map(|file| {
-        let layer = file.ancestors().find(|it| is_named(it, LAYER))?;
-        layer.parent().filter(|it| is_named(it, OWN_FOLDER))?.parent().map(|drive| (layer, drive))
+        let layer = file.ancestors().find(|it| folder::is_named(it, LAYER))?;
+        layer
+            .parent()
+            .filter(|it| folder::is_named(it, OWN_FOLDER))?
+            .parent()
+            .map(|drive| (layer, drive))
     });
     let mut drives: Vec<_> = drives.filter(|(_, drive)| drive.starts_with(home)).collect();
     drives.sort();
@@ -63,10 +67,6 @@ pub fn bring_out(sources: &Sources, home: &Path, choices: &ChoicesFile) -> Resul
             .with_context(|| format!("cannot bring the saved games out of {}", layer.display()))?;
     }
     Ok(!drives.is_empty())
-}
-
-fn is_named(path: &Path, name: &str) -> bool {
-    path.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name))
 }
 
 /// The layer itself is put aside last, so that a crash only makes this start again.
