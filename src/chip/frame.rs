@@ -40,6 +40,10 @@ pub(crate) trait FrameRam {
         self.store(word, value);
     }
 
+    /// Hears that this pixel's colour owes nothing to the one that was there.
+    #[inline]
+    fn mark_drawn(&mut self, _place: Place) {}
+
     /// The colour at a word, in memory that keeps 8 bits a channel.
     #[inline]
     fn true_color(&self, _word: i32) -> Option<Color> {

@@ -1,4 +1,4 @@
-//! Perspective among several samples a pixel: a division in single precision.
+//! Texture coordinates among several samples a pixel: a division in single precision.
 //!
 //! It is within rounding of the chip's 64-bit iterators and its tables, and cheaper. Each step
 //! is exact in IEEE arithmetic and none can give a NaN, so every CPU agrees.
@@ -11,8 +11,10 @@ pub(crate) const FRACTION_BITS: u32 = 10;
 pub(crate) const LEAST_W: u32 = 1f32.to_bits();
 pub(crate) const GREATEST: u32 = ((1 << 30) as f32).to_bits();
 pub(crate) const SIGN: u32 = 1 << 31;
+/// The W of a texture without perspective.
+pub(crate) const UNIT_W: f32 = (1u64 << 32) as f32;
 /// Less this, W's bits are its exponent and its rounded mantissa, both from bit 15 up.
-pub(crate) const ONE: u32 = ((1u64 << 32) as f32).to_bits() - (1 << 14);
+pub(crate) const ONE: u32 = UNIT_W.to_bits() - (1 << 14);
 
 /// S, T and W: at vertex A's pixel, per sample and per line.
 #[derive(Clone, Copy)]
@@ -30,9 +32,9 @@ impl Projection {
     }
 
     /// s and t with 18 fraction bits, −log₂|W| with 8, and whether W is negative.
-    pub fn at(&self, dx: i32, dy: i32) -> ([i32; 2], i32, bool) {
-        let [s, t, w] =
-            self.0.map(|[start, across, down]| start + dx as f32 * across + dy as f32 * down);
+    pub fn at(&self, [dx, dy]: [f32; 2], perspective: bool) -> ([i32; 2], i32, bool) {
+        let [s, t, w] = self.0.map(|[start, across, down]| start + dx * across + dy * down);
+        let (is_negative, w) = (w.is_sign_negative(), if perspective { w } else { UNIT_W });
         let magnitude = (w.to_bits() & !SIGN).max(LEAST_W);
         let reciprocal = 1.0 / f32::from_bits(magnitude).copysign(w);
         let most = f32::from_bits(GREATEST);
@@ -43,7 +45,7 @@ impl Projection {
         let linear = magnitude.wrapping_sub(ONE) as i32 >> 15;
         let f = linear & 255;
         let bend = (((f * (256 - f)) >> 6) * (108 - ((40 * f) >> 8)) + 512) >> 10;
-        (coordinates, -(linear + bend), w.is_sign_negative())
+        (coordinates, -(linear + bend), is_negative)
     }
 }
 
@@ -59,7 +61,8 @@ mod tests {
             let w = rng.i64(1 << 31..1 << 32) >> rng.u32(..12);
             let [s, t] = [(); 2].map(|()| rng.i64(-256 * w..256 * w));
             let [s, t, w] = [s, t, w].map(|start| Gradient([start, 0, 0]));
-            let ([column, row], log, _) = Projection::new(&TextureParameters { s, t, w }).at(0, 0);
+            let ([column, row], log, _) =
+                Projection::new(&TextureParameters { s, t, w }).at([0.0; 2], true);
             let chip = Reciprocal::of(w.0[0]);
             let error = column.abs_diff(chip.times(s.0[0])).max(row.abs_diff(chip.times(t.0[0])));
             assert!(error < (1 << 18) / 100 && log.abs_diff(chip.log) <= 2, "{s:?} {t:?} {w:?}");

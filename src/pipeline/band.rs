@@ -4,10 +4,8 @@ use std::ops::{Deref, DerefMut, Range};
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut, transmute_ref};
 
-use crate::chip::Counters;
-use crate::enhancement::Enhancement;
-use crate::enhancement::Samples;
-use crate::enhancement::Surface;
+use crate::chip::{Counters, Place};
+use crate::enhancement::{Enhancement, Samples, Surface, TileMarks};
 use crate::simd::Lanes;
 
 #[derive(Clone, Copy, Default, FromBytes, IntoBytes, Immutable, KnownLayout)]
@@ -49,6 +47,8 @@ pub(crate) struct Band {
     pub true_color_buffers: u8,
     /// With an enhanced picture.
     pub samples: Option<Box<Samples>>,
+    /// With several samples a pixel: those of each tile of the three buffers.
+    pub marks: Vec<TileMarks>,
 }
 
 impl Band {
@@ -108,9 +108,16 @@ impl Band {
         &mut self.tiles[start..start + self.tiles_per_row]
     }
 
+    /// The index of a pixel's tile, and its lane there.
     #[inline(always)]
-    fn locate(&self, buffer: u8, x: usize, row: i32) -> (usize, usize) {
+    pub fn locate(&self, buffer: u8, x: usize, row: i32) -> (usize, usize) {
         (self.buffer_start(buffer) + self.row_start(row) + x / 4, row as usize % 4 * 4 + x % 4)
+    }
+
+    #[inline(always)]
+    pub fn tile(&mut self, Place { buffer, x, row }: Place) -> &mut Lanes {
+        let (tile, _) = self.locate(buffer, x as usize, row);
+        &mut self.tiles[tile]
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::texture::image::Atlas;
 use super::{Image, Program, Texels, Undecoded};
 use crate::chip::{Fbi, Gradient, Parameters, TextureParameters, Tmu};
+use crate::enhancement::Limits;
 use crate::regs::{FbzMode, TextureDetail, TextureMode};
 use crate::simd::Gather;
 
@@ -82,6 +83,8 @@ pub(crate) struct Triangle {
     pub w: Gradient<i64>,
     pub tmu0: TextureParameters,
     pub color: [Gradient<i32>; 4],
+    /// Only among the samples.
+    pub limits: Limits,
 }
 
 /// A triangle, or a piece of one, as it lands on a surface.
@@ -96,6 +99,7 @@ pub(crate) struct Setup<'a> {
     pub line_of_row_0: i32,
     pub origin: [i32; 2],
     pub stipple: u32,
+    pub limits: Option<Limits>,
 }
 
 impl Triangle {
@@ -111,6 +115,9 @@ impl Triangle {
         self.line_of_row_0 = setup.line_of_row_0 as i16;
         self.origin = setup.origin.map(|at| at as i16);
         self.stipple = setup.stipple;
+        if let Some(limits) = setup.limits {
+            self.limits = limits;
+        }
     }
 
     /// Calls `hint` for each cache line of the triangle at `address`.

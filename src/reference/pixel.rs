@@ -7,6 +7,7 @@ use super::fog::fog;
 use super::iterators::Inputs;
 use super::probe::{Probe, note};
 use crate::chip::{Color, Fbi, FrameRam, Place, stipple_bit};
+use crate::enhancement::Opacity;
 use crate::regs::{AlphaMode, Comparison, FbzColorPath, FbzMode, LocalAlpha, OtherSource};
 
 impl<R: FrameRam + ?Sized, P: Probe> Painter<'_, R, P> {
@@ -102,6 +103,9 @@ impl<R: FrameRam + ?Sized, P: Probe> Painter<'_, R, P> {
         self.counters.pixels_out += 1;
         if mode.contains(FbzMode::WRITE_COLOR) {
             self.store_color(place, color);
+            if Opacity::of(alpha_mode).holds_at(combined.a) {
+                self.ram.mark_drawn(place);
+            }
         }
         if let Some(aux) = aux.filter(|_| mode.contains(FbzMode::WRITE_AUX)) {
             self.store_aux(

@@ -6,7 +6,7 @@ use super::iterators::Inputs;
 use super::texture::TextureUnits;
 use super::{Painter, coverage};
 use crate::chip::{Chip, Color, Counters, FrameLayout, FrameRam, LfbPixel, Place};
-use crate::enhancement::Enhancement;
+use crate::enhancement::{Enhancement, Shape, Surface};
 use crate::regs::FbzMode;
 
 /// The addresses that a [`SamplePainter`] gives its memory, with room for every sample.
@@ -34,31 +34,39 @@ impl<R: FrameRam> SamplePainter<'_, R> {
     }
 
     /// Draws the triangle in the parameter registers into colour buffer `buffer`.
-    pub fn triangle(&mut self, buffer: u8) {
-        let (chip, scale) = (self.painter.chip, self.enhancement.scale);
-        if self.enhancement.is_coarse(chip) {
+    pub fn triangle(&mut self, buffer: u8, shape: &Shape) {
+        if let Surface::Coarse(_) = shape.surface {
             return self.coarse_triangle(buffer);
         }
-        let parameters = self.enhancement.gradients(&chip.parameters, chip.tmus.len());
-        let units = chip.textured().then(|| TextureUnits::scaled(chip, &parameters, scale));
-        let [origin_x, origin_y] = chip.parameters.origin().map(|pixel| scale * pixel);
-        for (y, span) in
-            coverage::scaled_spans(self.enhancement.vertices(chip), scale, i32::MIN..i32::MAX)
-        {
-            let Some(row) = self.row(buffer, y) else { continue };
-            let every_column = 0..chip.layout().pitch as i32;
-            let columns = coverage::clip(&chip.fbi, y.div_euclid(scale), every_column);
-            for x in span.start.max(scale * columns.start)..span.end.min(scale * columns.end) {
-                let (dx, dy) = (x - origin_x, y - origin_y);
-                let mut inputs = Inputs::of_triangle(chip, &parameters, dx, dy);
-                if scale > 1 {
-                    inputs.saturate_color(&parameters, dx, dy);
+        let (chip, scale) = (self.painter.chip, self.enhancement.scale);
+        // Shading goes by the sample, or for a sprite by the pixel.
+        let rate = shape.surface.scale();
+        let shaded = Enhancement { scale: rate, ..self.enhancement };
+        let parameters = shaded.gradients(&chip.parameters, chip.tmus.len());
+        let units =
+            chip.textured().then(|| TextureUnits::scaled(chip, &parameters, rate, shape.limits));
+        let [origin_x, origin_y] = chip.parameters.origin().map(|pixel| rate * pixel);
+        shape.for_each_triangle(chip, |vertices| {
+            for (line, span) in coverage::scaled_spans(vertices, scale, i32::MIN..i32::MAX) {
+                let Some(row) = self.row(buffer, line) else { continue };
+                let every_column = 0..chip.layout().pitch as i32;
+                let columns = coverage::clip(&chip.fbi, line.div_euclid(scale), every_column);
+                for column in
+                    span.start.max(scale * columns.start)..span.end.min(scale * columns.end)
+                {
+                    let [x, y] = [column, line].map(|at| at.div_euclid(scale / rate));
+                    let (dx, dy) = (x - origin_x, y - origin_y);
+                    let mut inputs = Inputs::of_triangle(chip, &parameters, dx, dy);
+                    if shape.surface.saturates() {
+                        inputs.saturate_color(&parameters, dx, dy);
+                    }
+                    let pixel = [column, line].map(|at| at.div_euclid(scale));
+                    self.painter.pixel(Place { buffer, x: column, row }, pixel, &inputs, |probe| {
+                        units.as_ref().map_or(Color::default(), |it| it.sample(x, y, dx, dy, probe))
+                    });
                 }
-                self.painter.pixel(Place { buffer, x, row }, [x, y], &inputs, |probe| {
-                    units.as_ref().map_or(Color::default(), |it| it.sample(x, y, dx, dy, probe))
-                });
             }
-        }
+        });
     }
 
     fn coarse_triangle(&mut self, buffer: u8) {

@@ -6,6 +6,7 @@ use crate::chip::color::lod_dither;
 use crate::chip::lod::Numerators;
 use crate::chip::reciprocal::Reciprocal;
 use crate::chip::{Chip, Color, Level, Parameters, TextureParameters, Tmu};
+use crate::enhancement::Limits;
 use crate::enhancement::projection::Projection;
 use crate::regs::{Combiner, TextureLod, TextureMode};
 
@@ -14,8 +15,8 @@ pub(super) struct TextureUnits<'a> {
     chip: &'a Chip,
     parameters: &'a Parameters,
     numerators: [Numerators; 2],
-    /// For samples that are finer than the card's pixels.
-    projections: Option<[Projection; 2]>,
+    /// For samples that are finer than the card's pixels, with the limits of `dx` and `dy`.
+    projections: Option<([Projection; 2], [[f32; 2]; 2])>,
 }
 
 impl<'a> TextureUnits<'a> {
@@ -29,8 +30,10 @@ impl<'a> TextureUnits<'a> {
     }
 
     /// The same among `scale` samples a pixel each way.
-    pub fn scaled(chip: &'a Chip, parameters: &'a Parameters, scale: i32) -> Self {
-        let projections = (scale > 1).then(|| parameters.tmus.each_ref().map(Projection::new));
+    pub fn scaled(chip: &'a Chip, parameters: &'a Parameters, scale: i32, limits: Limits) -> Self {
+        let limits = limits.from(chip.parameters.origin().map(|pixel| scale * pixel), scale);
+        let projections =
+            (scale > 1).then(|| (parameters.tmus.each_ref().map(Projection::new), limits));
         Self { projections, ..Self::new(chip, parameters) }
     }
 
@@ -43,12 +46,14 @@ impl<'a> TextureUnits<'a> {
         let mut upstream = Color::default();
         for (unit, tmu) in chip.tmus.iter().enumerate().rev() {
             let (s, t, log_w) = match self.projections {
-                Some(projections) if tmu.mode.contains(TextureMode::PERSPECTIVE) => {
-                    let ([s, t], log_w, is_negative) = projections[unit].at(dx, dy);
+                Some((projections, [[left, right], [top, bottom]])) => {
+                    let at = [(dx as f32).clamp(left, right), (dy as f32).clamp(top, bottom)];
+                    let perspective = tmu.mode.contains(TextureMode::PERSPECTIVE);
+                    let ([s, t], log_w, is_negative) = projections[unit].at(at, perspective);
                     let is_zeroed = is_negative && tmu.mode.contains(TextureMode::ZERO_NEGATIVE_W);
                     if is_zeroed { (0, 0, log_w) } else { (s, t, log_w) }
                 }
-                _ => coordinates(tmu.mode, &self.parameters.tmus[unit], dx, dy),
+                None => coordinates(tmu.mode, &self.parameters.tmus[unit], dx, dy),
             };
 
             let mut unlimited = self.numerators[unit].lod(dx, dy) + 2 * log_w + 64 * tmu.lod.bias();

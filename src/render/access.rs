@@ -59,7 +59,7 @@ impl Renderer {
     pub fn load_pair(&mut self, layout: FrameLayout, place: Place) -> [u16; 2] {
         self.finish(Drain::LfbRead);
         if self.is_enhanced() {
-            self.enhanced.reads.add(place);
+            self.keep_samples(layout, place);
         }
         if place.x % 2 == 0 && self.memory.grid.holds(layout, place) {
             *self.memory.pixels(place)

@@ -169,6 +169,9 @@ impl Renderer {
         if area == 0 {
             return;
         }
+        if self.is_enhanced() {
+            self.begin_drawing(chip, chip.fill_targets()[0]);
+        }
         match self.own_fill(chip) {
             Ok(()) => {
                 self.statistics.queued.count(Work::Fills);
@@ -230,6 +233,7 @@ pub(super) fn setup(
         line_of_row_0,
         origin: parameters.origin(),
         stipple: chip.fbi.stipple,
+        limits: None,
     }
 }
 

@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use crate::chip::{FrameLayout, FrameRam, Place};
+use crate::enhancement::Mark;
 use crate::pipeline::Band;
 
 /// No coordinate reaches a row beyond, except by running off its buffer.
@@ -187,7 +188,8 @@ impl FrameMemory {
         &mut self.words[first..][..count]
     }
 
-    fn band(&mut self, row: i32) -> &mut Band {
+    /// The one that holds `row`.
+    pub fn band(&mut self, row: i32) -> &mut Band {
         &mut self.bands[row as usize >> self.band_shift]
     }
 }
@@ -220,6 +222,13 @@ impl FrameRam for FrameMemory {
         match self.grid.place(word) {
             Some(place) => *self.pixels(place) = [value],
             None => self.words.store(word, value),
+        }
+    }
+
+    #[inline]
+    fn mark_drawn(&mut self, place @ Place { buffer, x, row }: Place) {
+        if self.grid.holds(self.grid.layout, place) {
+            self.band(row).mark(buffer, x..x + 1, row..row + 1, Mark::Drawn);
         }
     }
 

@@ -23,8 +23,7 @@ use std::num::NonZeroUsize;
 use std::thread;
 
 use crate::chip::{Chip, Counters};
-use crate::enhancement::Enhancement;
-use crate::enhancement::Surface;
+use crate::enhancement::{Enhancement, Surface};
 use crate::pipeline::{Band, Target};
 use crate::reference::Painter;
 use crate::simd::{InstructionSet, with_default_rounding};
@@ -32,7 +31,7 @@ use crate::statistics::{Detour, Drain, Statistics};
 use crate::warning::Warnings;
 use crate::{Board, Options};
 use credit::Credit;
-use enhanced::{Enhanced, has_room};
+use enhanced::{Enhanced, Former};
 use memory::{FrameMemory, Grid};
 use placement::Placement;
 use queue::{Listed, Queue};
@@ -54,13 +53,14 @@ pub(crate) struct Renderer {
     only_reference: bool,
     enhancement: Option<Enhancement>,
     enhanced: Enhanced,
+    former: Option<Former>,
     /// Without it the bands do not follow a change of layout, and commands take a detour.
     partition_credit: Credit,
     /// For the chip as it was when it last changed, the colour buffer, and LFB pixels or triangles.
     prepared: Option<(u8, bool)>,
     placement: Placement,
     /// Where that state is, for each [surface](Surface::index).
-    states: [Listed; 3],
+    states: [Listed; 4],
     /// A bit for each buffer that may have changed since the display last looked.
     touched: u8,
     statistics: Statistics,
@@ -95,6 +95,7 @@ impl Renderer {
             only_reference: set.is_none(),
             enhancement: options.enhancement(),
             enhanced: Enhanced::default(),
+            former: None,
             partition_credit: Credit::new(16 * PARTITION_COST),
             prepared: None,
             placement: Placement::default(),
@@ -102,30 +103,6 @@ impl Renderer {
             touched: 0,
             statistics: Statistics::default(),
         }
-    }
-
-    /// Starts afresh with the same pixels if the samples are to be others, and says so.
-    pub fn follow_options(&mut self, board: Board, options: &Options, chip: &Chip) -> bool {
-        if self.enhancement == options.enhancement() {
-            return false;
-        }
-        self.drop_samples();
-        if !has_room(0) {
-            self.fall_back(options.enhancement(), None);
-            return true;
-        }
-        let mut next = Self::new(board, options);
-        next.counters = self.counters();
-        next.contents().copy_from_slice(self.contents());
-        next.statistics = self.statistics;
-        next.snapshots.textures.evictions = self.snapshots.textures.evictions;
-        std::mem::swap(next.warnings(), self.warnings());
-        *self = next;
-        // At once, so that the host hears of no scale that does not fit.
-        if let Some(enhancement) = self.enhancement {
-            self.follow_with_samples(chip, enhancement);
-        }
-        true
     }
 
     /// Samples for a pixel, each way.
@@ -154,6 +131,9 @@ impl Renderer {
     #[inline(never)]
     fn prepare_anew(&mut self, chip: &mut Chip, buffer: u8, lfb: bool) {
         self.follow_layout(chip);
+        if self.is_enhanced() {
+            self.begin_drawing(chip, Some(buffer));
+        }
         self.placement = Placement::new(chip, &self.drawable(), buffer);
         // Until the bands follow the layout, each command tries again.
         self.prepared = (self.memory.grid.layout == chip.layout()).then_some((buffer, lfb));
@@ -245,9 +225,12 @@ impl Renderer {
 
     /// Starts on whatever is queued: the frame is complete, and the guest may now be idle.
     pub fn end_frame(&mut self) {
+        self.former = None;
+        if self.is_enhanced() {
+            self.end_enhanced_frame();
+        }
         self.queue.submit(&mut self.memory.bands);
         self.partition_credit.earn(PARTITION_COST / 16);
-        self.enhanced.reads.clear();
     }
 
     /// Returns once everything is drawn.

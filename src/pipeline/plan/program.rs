@@ -8,7 +8,7 @@ use std::array::from_fn;
 use super::plane::{ColorPlanes, Plane};
 use super::step::{Channel, CoarseWrites, Constant, Output, PlaneSet, Product, Step};
 use crate::chip::{Chip, Color};
-use crate::enhancement::Surface;
+use crate::enhancement::{Opacity, Surface};
 use crate::regs::*;
 
 /// All that a program depends on.
@@ -104,7 +104,7 @@ impl Program {
         if surface != Surface::Pixels {
             program.steps.retain(|step| *step != Step::CountWritten);
         }
-        if let Surface::Coarse(_) = surface {
+        if surface.shades_coarsely() {
             program.write_coarsely();
         }
         program
@@ -410,6 +410,7 @@ impl Plan {
                 blends,
                 stored_alpha: alpha_plane,
                 true_color,
+                opacity: Opacity::of(alpha_mode),
             }));
         }
         if alpha_plane && mode.contains(FbzMode::WRITE_AUX) {

@@ -2,6 +2,7 @@
 
 use super::plane::Plane;
 use crate::chip::{Color, Fbi};
+use crate::enhancement::Opacity;
 use crate::regs::{BlendFactor, Comparison};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,6 +118,7 @@ pub(crate) struct Output {
     /// The destination alpha is in the aux buffer; otherwise it is 255.
     pub stored_alpha: bool,
     pub true_color: bool,
+    pub opacity: Opacity,
 }
 
 impl Output {

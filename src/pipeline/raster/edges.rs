@@ -59,6 +59,17 @@ impl Edges {
         let (p, q) = ((long - 0.5).ceil(), (short - 0.5).ceil());
         [p.min(q), p.max(q)]
     }
+
+    /// The same in the card's pixels, round the spans of each line's samples. No edge may bend
+    /// within a line.
+    #[inline(always)]
+    pub fn hulls<T: TileSimd>(&self, simd: T, lines: I32<T>, scale: i32) -> [I32<T>; 2] {
+        let [first, last] = each!(part in [0, scale - 1] => self.spans(simd, lines * scale + part));
+        let [left, right] = each!(end in [-first[0].min(last[0]), first[1].max(last[1])] => {
+            (end.to_f32() / scale as f32).ceil()
+        });
+        [-left, right]
+    }
 }
 
 #[inline(always)]

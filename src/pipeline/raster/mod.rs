@@ -13,6 +13,7 @@ use std::ops::Range;
 
 use super::Pipeline;
 use crate::chip::Counters;
+use crate::enhancement::Surface;
 use crate::regs::FbzMode;
 use crate::simd::{Simd, stage};
 use spans::GROUP;
@@ -27,7 +28,11 @@ impl<S: Simd> Pipeline<'_, S> {
         self.begin_run();
         loop {
             let (group, band, indices) = (&mut self.work.group, &*self.band, &mut indices);
-            let taken = stage!(simd, group.find_spans(simd.tile(), draw, band, indices));
+            let taken = if let Surface::Sprite(_) = draw.program.surface {
+                stage!(simd, group.find_spans::<_, true>(simd.tile(), draw, band, indices))
+            } else {
+                stage!(simd, group.find_spans::<_, false>(simd.tile(), draw, band, indices))
+            };
             let (mut next, mut outcome) = (0, Outcome::default());
             while next < taken.triangles {
                 next = self.tile(next..taken.triangles, &mut outcome);

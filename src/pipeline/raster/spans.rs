@@ -7,6 +7,7 @@ use std::ops::Range;
 use zerocopy::{FromZeros, transmute_ref};
 
 use super::edges::{Edges, eight_from, sum, within};
+use crate::enhancement::Surface;
 use crate::pipeline::{Band, Draw, Triangle};
 use crate::simd::{I16, I32, Lanes, TileSimd, U32, each};
 
@@ -73,9 +74,9 @@ impl Group {
         (first.into()..end.into(), &spans[block])
     }
 
-    /// Takes as many of `indices` as fit.
+    /// Takes as many of `indices` as fit. A `SPRITE` has each pixel with a sample that it covers.
     #[inline(always)]
-    pub fn find_spans<T: TileSimd>(
+    pub fn find_spans<T: TileSimd, const SPRITE: bool>(
         &mut self,
         simd: T,
         draw: &Draw<'_>,
@@ -86,17 +87,21 @@ impl Group {
             draw.state.shift[0].into(), draw.state.line_step(), draw.state.columns[0].into(), draw.state.columns[1].into()
         ] => I32::splat(simd, value));
         let (mut spanned, mut covered, mut count) = (I32::splat(simd, 0), I32::splat(simd, 0), 0);
+        let scale = match draw.program.surface {
+            Surface::Sprite(enhancement) if SPRITE => enhancement.scale,
+            _ => draw.program.scale.into(),
+        };
         while count < GROUP
             && let Some(index) = indices.next()
         {
             let triangle = draw.triangle(index);
-            let (edges, rows) =
-                (Edges::new(triangle.vertices, draw.program.scale.into()), rows_in(band, triangle));
+            let (edges, rows) = (Edges::new(triangle.vertices, scale), rows_in(band, triangle));
             let mut row = rows.start & !3;
             for strips in &mut self.strips[count] {
                 let eight_rows = eight_from(simd, row);
                 let lines = eight_rows * line_step + i32::from(triangle.line_of_row_0);
-                let [left, right] = edges.spans(simd, lines);
+                let [left, right] =
+                    if SPRITE { edges.hulls(simd, lines, scale) } else { edges.spans(simd, lines) };
                 let inside = within(simd, eight_rows, &rows);
                 spanned = spanned + ((right - left) & inside);
 

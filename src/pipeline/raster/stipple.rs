@@ -1,4 +1,5 @@
 //! The stipple, as a word for each row: the pixel in column x passes if bit x modulo 32 is set.
+//! Patterns go by the card's pixel, so among three samples to each they repeat after 24.
 
 use zerocopy::FromZeros;
 
@@ -10,7 +11,10 @@ use crate::simd::{TileSimd, each};
 
 /// For the rows of a band.
 #[derive(FromZeros)]
-pub(crate) struct Stipple([u32; Band::MAX_ROWS]);
+pub(crate) struct Stipple {
+    rows: [u32; Band::MAX_ROWS],
+    repeats_early: bool,
+}
 
 impl Stipple {
     #[inline(always)]
@@ -23,10 +27,21 @@ impl Stipple {
     ) {
         let (state, rows) = (draw.state, rows_in(band, triangle));
         let is_pattern = state.fbi.mode.contains(FbzMode::STIPPLE_PATTERN);
+        let scale = u32::from(draw.program.scale);
+        self.repeats_early = scale == 3;
+        if scale > 1 {
+            let words = triangle.stipple.to_le_bytes().map(|byte| widen(byte, scale));
+            for row in rows {
+                let line = i32::from(triangle.line_of_row_0) + state.line_step() * row;
+                self.rows[(row - band.rows.start) as usize] =
+                    words[line.div_euclid(scale as i32) as usize % 4];
+            }
+            return;
+        }
         if is_pattern || matches!(triangle.stipple, 0 | u32::MAX) {
             for row in rows {
                 let byte = (triangle.stipple >> (8 * state.line_in_tile(row))) as u8;
-                self.0[(row - band.rows.start) as usize] =
+                self.rows[(row - band.rows.start) as usize] =
                     u32::from_le_bytes([byte.reverse_bits(); 4]);
             }
             return;
@@ -51,7 +66,7 @@ impl Stipple {
                 if rows.contains(&row) {
                     let word =
                         triangle.stipple.reverse_bits().rotate_left(left.wrapping_sub(turns));
-                    self.0[(row - band.rows.start) as usize] = word;
+                    self.rows[(row - band.rows.start) as usize] = word;
                 }
                 turns = turns.wrapping_add(*length);
             }
@@ -61,10 +76,18 @@ impl Stipple {
     /// A bit for each pixel of the two tiles from column `x` on, in the band's rows from `top` on.
     #[inline(always)]
     pub fn bits(&self, x: usize, top: usize) -> u32 {
+        let x = if self.repeats_early { x % 24 } else { x % 32 };
         let [a, b, c, d] = each!(row in 0..4 => {
-            let byte = self.0[(top + row) % Band::MAX_ROWS] >> (x % 32);
+            let byte = self.rows[(top + row) % Band::MAX_ROWS] >> x;
             (byte & 15 | (byte & 0xF0) << 12) << (4 * row)
         });
         a | b | c | d
     }
+}
+
+/// A row of a pattern, with `scale` bits for each of its own.
+fn widen(byte: u8, scale: u32) -> u32 {
+    let once = (0..8)
+        .fold(0, |word, bit| word << scale | (u32::from(byte >> bit & 1) * ((1 << scale) - 1)));
+    once | once.unbounded_shl(8 * scale)
 }

@@ -34,7 +34,7 @@ impl Colors {
     ) {
         stage!(simd, {
             let (one, line_step) = (simd.tile(), draw.state.line_step());
-            let saturates = draw.program.scale > 1;
+            let saturates = draw.program.surface.saturates();
             let colors =
                 || list.triangles().iter().map(|&index| &draw.triangle(index).color[FIRST..END]);
             // Flat shading, or white for an unlit texture: drivers still go through the gradients.

@@ -1,6 +1,7 @@
 //! Blending, dithering and the writes.
 
 use crate::chip::color::dither_threshold;
+use crate::enhancement::{Mark, Opacity};
 use crate::pipeline::plan::plane::{Plane, Planes};
 use crate::pipeline::plan::step::Output;
 use crate::pipeline::raster::list::List;
@@ -33,6 +34,9 @@ pub(crate) fn write_color<S: Simd>(
     band: &mut Band,
     inputs: Output,
 ) {
+    if !band.marks.is_empty() && inputs.opacity != Opacity::Never {
+        mark(simd, draw, list, planes, band, inputs);
+    }
     macro_rules! write_with {
         ($factors:expr) => {
             if inputs.true_color {
@@ -54,6 +58,38 @@ pub(crate) fn write_color<S: Simd>(
         Some([Zero, Color]) => write_with!(Some([Zero, Color])),
         Some([Color, Zero]) => write_with!(Some([Color, Zero])),
         Some(factors) => write_with!(Some(factors)),
+    }
+}
+
+#[inline(always)]
+fn mark<S: Simd>(
+    simd: S,
+    draw: &Draw<'_>,
+    list: &List,
+    planes: &Planes,
+    band: &mut Band,
+    inputs: Output,
+) {
+    stage!(simd, {
+        let (simd, start) = (simd.tile(), band.buffer_start(draw.state.color_buffer));
+        let marks = &mut band.marks[start..];
+        for (entry, tile) in list.tiles[..list.len()].iter().enumerate() {
+            let [mask, alpha] =
+                each!(plane in [Plane::MASK, inputs.alpha] => planes.get(simd, plane, entry));
+            marks[tile.place()].set(opaque(inputs.opacity, mask, alpha), Mark::Drawn);
+        }
+    });
+}
+
+/// The lanes of `mask` that leave nothing of what was there.
+#[inline(always)]
+pub(crate) fn opaque<T: TileSimd>(opacity: Opacity, mask: U16<T>, alpha: U16<T>) -> u16 {
+    match opacity {
+        Opacity::Never => 0,
+        Opacity::Always => mask.bits() as u16,
+        Opacity::ByAlpha => {
+            (mask & alpha.signed().gt(i16::from(Opacity::SOLID - 1)).unsigned()).bits() as u16
+        }
     }
 }
 

@@ -45,8 +45,7 @@ impl Locator {
         after_other_unit: bool,
     ) -> Footprints<'a> {
         let texture = draw.texture(unit);
-        let way = if draw.program.scale > 1 && texture.state.mode.contains(TextureMode::PERSPECTIVE)
-        {
+        let way = if draw.program.scale > 1 {
             let (projections, lod) = (&mut self.projections, &mut self.reciprocals.lod);
             stage!(simd, projections.compute(simd, draw, list, unit, lod));
             PROJECTED

@@ -4,7 +4,7 @@ use std::sync::PoisonError;
 
 use super::{Batch, Task};
 use crate::chip::Place;
-use crate::enhancement::Surface;
+use crate::enhancement::Mark;
 use crate::pipeline::{Band, Pipeline, Triangle, Workspace, count_clipped_lines};
 use crate::simd::{Simd, prefetch, stage};
 
@@ -40,7 +40,7 @@ impl Batch {
                 Task::Triangle { state, .. } => {
                     let draw = &tables.draw(state);
                     // Its tiles are of another band than those that wait.
-                    if let Surface::Coarse(_) = draw.program.surface {
+                    if draw.program.surface.shades_coarsely() {
                         work.settle(simd, own.or_samples(true), tables);
                     }
                     let triangles = run.iter().map(
@@ -65,6 +65,8 @@ impl Batch {
                 Task::Store { buffer, x, row, first, count } => {
                     let words = &self.words[first.into()..][..count.into()];
                     own.write_row(buffer, x.into(), row.into(), words);
+                    let (x, row) = (i32::from(x), i32::from(row));
+                    own.mark(buffer, x..x + i32::from(count), row..row + 1, Mark::Drawn);
                 }
                 Task::StoreByte { buffer, x, row, byte } => {
                     let [word] = own.words(buffer, x.into(), row.into());
@@ -78,6 +80,12 @@ impl Batch {
                     Place { buffer, x: x.into(), row: row.into() },
                     &self.values[first.into()..][..count.into()],
                 ),
+                Task::Mark { buffer, mark, columns, rows } => {
+                    let scale = if samples { own.samples().scale } else { 1 };
+                    let [columns, rows] = [columns, rows]
+                        .map(|[start, end]| scale * i32::from(start)..scale * i32::from(end));
+                    own.or_samples(samples).mark(buffer, columns, rows, mark);
+                }
                 Task::Present => self.make_picture(simd, own, number),
             }
         }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use crate::chip::{LfbByte, Place, TextureParameters};
-use crate::enhancement::{Presentation, Surface};
+use crate::enhancement::{Mark, Presentation, Surface};
 use crate::pipeline::{DrawState, Fill, Image, Palette, Pixel, Program, Setup, Tables, Triangle};
 use crate::regs::FbzMode;
 use crate::simd::prefetch_to_write;
@@ -59,6 +59,7 @@ enum Task {
     StoreByte { buffer: u8, x: u16, row: u16, byte: LfbByte },
     Pixels { state: u16, first: u16, count: u16 },
     Spread { buffer: u8, x: u16, row: u16, first: u16, count: u16 },
+    Mark { buffer: u8, mark: Mark, columns: [u16; 2], rows: [u16; 2] },
     Present,
 }
 
@@ -257,6 +258,21 @@ impl Batch {
         self.drawing += fill.columns.len() * fill.rows.len() / if is_own { 32 } else { 128 };
         self.push(surface, bands, Task::Fill { fill: self.fills.len() as u16 });
         self.fills.push(fill);
+    }
+
+    /// Marks a rectangle of the card's pixels, and their samples.
+    pub fn mark(
+        &mut self,
+        buffer: u8,
+        [columns, rows]: [Range<i32>; 2],
+        mark: Mark,
+        bands: Range<usize>,
+    ) {
+        let [columns, rows] = [columns, rows].map(|range| [range.start as u16, range.end as u16]);
+        for bin in self.bins[bands].as_flattened_mut() {
+            bin.push(Task::Mark { buffer, mark, columns, rows });
+        }
+        self.size += COMMAND;
     }
 
     /// Stores words from `place` on, as part of the band's last run if they continue it.

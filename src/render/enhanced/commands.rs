@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::memory::SampleRam;
 use crate::chip::{Chip, Color, LfbPixel};
-use crate::enhancement::{Enhancement, Surface};
+use crate::enhancement::{Enhancement, Shape, Surface};
 use crate::pipeline::{Band, Fill, Setup, Target, first_pixel};
 use crate::reference::SamplePainter;
 use crate::render::Renderer;
@@ -25,15 +25,18 @@ impl Renderer {
         buffer: u8,
         enhancement: Enhancement,
     ) {
+        let shape = Shape::of(chip, enhancement, &mut self.enhanced.corners);
         if self.only_reference {
-            return self
-                .paint_samples(chip, enhancement, Detour::Backend, |it| it.triangle(buffer));
+            return self.paint_samples(chip, enhancement, Detour::Backend, |it| {
+                it.triangle(buffer, &shape)
+            });
         }
-        let (surface, vertices) = if enhancement.is_coarse(chip) {
-            (Surface::Coarse(enhancement), chip.parameters.vertices)
-        } else {
-            (Surface::Samples(enhancement), enhancement.vertices(chip))
-        };
+        shape.for_each_triangle(chip, |vertices| {
+            self.bin_shape(chip, buffer, Shape { vertices, ..shape })
+        });
+    }
+
+    fn bin_shape(&mut self, chip: &Chip, buffer: u8, Shape { surface, vertices, limits }: Shape) {
         let (placement, scale) = (&self.placement, surface.scale());
         let [width, rows_with_aux] = placement.in_bands;
         let (vertices, [left, right]) = bounds(vertices);
@@ -49,7 +52,8 @@ impl Renderer {
 
         let (mut setup, refined): (Setup<'_>, _);
         setup = self::setup(chip, vertices, 0..0, 0);
-        if let Surface::Samples(_) = surface {
+        if let Surface::Samples(enhancement) = surface {
+            setup.limits = Some(limits);
             refined = enhancement.gradients(setup.parameters, setup.tmus);
             (setup.parameters, setup.origin) = (&refined, setup.origin.map(|at| scale * at));
         }
@@ -88,7 +92,7 @@ impl Renderer {
     }
 
     pub(in crate::render) fn fill_samples(&mut self, chip: &Chip, enhancement: Enhancement) {
-        self.enhanced.reads.clear();
+        self.mark_fill(chip);
         if self.only_reference {
             return self.paint_samples(chip, enhancement, Detour::Backend, |it| it.fast_fill());
         }
@@ -144,7 +148,7 @@ fn times(scale: i32, range: &Range<i32>) -> Range<i32> {
 
 /// The rows of samples on which some lines land, each time with the line that would land on row 0.
 /// Flipped lines may wrap round, and land more than once.
-struct Landings {
+pub(super) struct Landings {
     lines: Range<i32>,
     buffer: Range<i32>,
     /// None if they are not flipped.
@@ -155,7 +159,7 @@ struct Landings {
 impl Landings {
     /// In a buffer of `height` of the card's rows.
     #[inline(always)]
-    fn new(placement: &Placement, lines: Range<i32>, scale: i32, height: i32) -> Self {
+    pub fn new(placement: &Placement, lines: Range<i32>, scale: i32, height: i32) -> Self {
         let period = scale * MAX_ROWS;
         let first = |flip_row: i32| {
             lines.start + (scale * (flip_row + 1) - 1 - lines.start).rem_euclid(period)

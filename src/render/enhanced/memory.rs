@@ -1,8 +1,9 @@
 //! The samples in the frame buffer memory's bands.
 
+use std::ops::Range;
+
 use crate::chip::{Color, FrameRam, Place};
-use crate::enhancement::Enhancement;
-use crate::enhancement::Samples;
+use crate::enhancement::{Enhancement, Mark, Samples};
 use crate::reference::SAMPLE_LAYOUT;
 use crate::render::memory::FrameMemory;
 
@@ -22,6 +23,9 @@ impl FrameMemory {
                     }
                 }
             }
+            if !samples.band.marks.is_empty() {
+                band.keep_marks();
+            }
             band.samples = Some(Box::new(samples));
         }
     }
@@ -33,6 +37,18 @@ impl FrameMemory {
             self.samples(row)
                 .into_iter()
                 .for_each(|it| it.copy(Place { buffer: 2, x: 0, row }, &[!0; 1024][..pitch]));
+        }
+    }
+
+    /// Mends some of the card's tiles whose first row is `top`.
+    pub(super) fn mend_tiles(&mut self, buffer: u8, tiles: Range<usize>, top: i32) {
+        let (before, rest) = self.bands.split_at_mut(top as usize >> self.band_shift);
+        let [band, after @ ..] = rest else { return };
+        if !band.marks.is_empty() {
+            let above = before.last().map(|it| it.marks_of(buffer, band.rows.start - 1));
+            let below = after.first().filter(|it| !it.marks.is_empty());
+            let below = below.map(|it| it.marks_of(buffer, band.rows.end));
+            band.mend_tiles(buffer, tiles, top, [above, below].map(Option::unwrap_or_default));
         }
     }
 
@@ -80,6 +96,12 @@ impl FrameRam for SampleRam<'_> {
     fn store(&mut self, word: i32, value: u16) {
         if let Some((samples, Place { buffer, x, row })) = self.get_mut(word) {
             *samples.band.words(buffer, x as usize, row) = [value];
+        }
+    }
+
+    fn mark_drawn(&mut self, place: Place) {
+        if let Some((samples, Place { buffer, x, row })) = self.get_mut(SAMPLE_LAYOUT.word(place)) {
+            samples.band.mark(buffer, x..x + 1, row..row + 1, Mark::Drawn);
         }
     }
 

@@ -5,19 +5,20 @@
 //! the card's pixels. So does a pixel that is changed from outside its own row or buffer.
 
 mod commands;
+mod frames;
+mod lfb;
 mod memory;
 mod picture;
+mod rescale;
 mod room;
-mod stores;
 
 use super::Renderer;
 use super::batch::Pictures;
 use crate::chip::{Chip, FrameLayout};
-use crate::enhancement::Enhancement;
-use crate::enhancement::View;
+use crate::enhancement::{Corners, Enhancement, Readback, View};
 use crate::statistics::Drain;
-pub(super) use room::has_room;
-use stores::Reads;
+use frames::Frames;
+pub(super) use rescale::Former;
 
 #[derive(Default)]
 pub(super) struct Enhanced {
@@ -27,7 +28,11 @@ pub(super) struct Enhanced {
     rows: [i32; 3],
     /// Whether the aux buffer has been [padded](super::FrameMemory::pad_aux_samples).
     is_padded: bool,
-    pub reads: Reads,
+    corners: Corners,
+    frames: Frames,
+    readback: Readback,
+    /// How many more pixels may be stored at once, because a read may follow and wait for them.
+    prompt_stores: u8,
     pictures: Option<Pictures>,
     /// What they show, unless its samples have changed since.
     presented: Option<View>,
@@ -53,15 +58,30 @@ impl Renderer {
         }
     }
 
+    /// Is due before anything but the LFB's direct writes changes colour buffer `buffer`.
+    pub(super) fn begin_drawing(&mut self, chip: &Chip, buffer: Option<u8>) {
+        self.put_back();
+        buffer.into_iter().for_each(|buffer| self.begin_frame(chip, buffer));
+    }
+
+    /// Whether a buffer of the samples holds colours.
+    fn is_color(&self, buffer: u8) -> bool {
+        buffer < 2 || self.enhanced.shape.is_some_and(|(_, triple_buffered)| triple_buffered)
+    }
+
     pub(super) fn drop_samples(&mut self) {
         self.finish(Drain::Layout);
-        self.memory.bands.iter_mut().for_each(|band| band.samples = None);
+        self.memory
+            .bands
+            .iter_mut()
+            .for_each(|band| (band.samples, band.marks) = (None, Vec::new()));
         (self.enhanced, self.touched) = (Enhanced::default(), !0);
     }
 
     /// The samples of these buffers, a bit each, may change.
     pub(super) fn touch_samples(&mut self, buffers: u8) {
         self.touched |= buffers;
+        self.enhanced.frames.unmended |= buffers;
         self.enhanced.presented.take_if(|view| buffers >> view.buffer & 1 == 1);
     }
 }

@@ -1,8 +1,8 @@
 //! Triangles that overhang.
 
 use super::{Pieces, Slice};
-use crate::chip::{Chip, Place};
-use crate::enhancement::Surface;
+use crate::chip::{Chip, FrameRam, Place};
+use crate::enhancement::{Mark, Surface};
 use crate::pipeline::{Band, DrawState, Setup, Target};
 use crate::reference::coverage;
 use crate::regs::FbzMode;
@@ -118,6 +118,16 @@ impl Renderer {
                 self.memory.read(chip.layout().word(place), line);
                 self.spare_band.write_row(place.buffer, columns.start as usize, row, line);
             }
+            let marked = colors.filter(|_| lap == 0 && self.scale() > 1);
+            if let Some(buffer) = marked {
+                self.spare_band.keep_marks();
+                self.spare_band.mark(
+                    buffer,
+                    0..pieces.pitch,
+                    0..Band::MAX_ROWS as i32,
+                    Mark::Stale,
+                );
+            }
             let shift = [-lap * pieces.pitch, -slice.rows.start];
             let state = state.shifted(shift, &pieces.columns(&landing.columns, lap));
             self.queue.draw_now(
@@ -126,6 +136,14 @@ impl Renderer {
                 &slice.setup(chip, landing, &state),
                 None,
             );
+            for (row, columns, place) in marked.into_iter().flat_map(rows) {
+                for x in columns.filter(|&x| {
+                    self.spare_band.has_mark(place.buffer, x as usize, row, Mark::Drawn)
+                }) {
+                    self.memory.mark_drawn(Place { x, ..place });
+                }
+            }
+            self.spare_band.marks.clear();
             let counters = std::mem::take(&mut self.spare_band.counters);
             self.counters += counters;
             if counters.pixels_out.0 == 0 {
