@@ -19,6 +19,8 @@ mod enhanced {
     mod lfb;
     mod monitor;
     mod overhang;
+    mod programs;
+    mod rescale;
 }
 mod fbi {
     mod blend;

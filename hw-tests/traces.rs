@@ -18,7 +18,7 @@ use sst1::{Backend, Event, Options, Replay};
 type Set = (&'static str, &'static str, &'static str, usize);
 
 const SETS: [Set; 3] = [
-    ("samples", "traces", ".bus.zst", 4),
+    ("samples", "traces", ".bus.zst", 9),
     ("shared_traces", "../shared/traces", ".bus.zst", 59),
     ("shared_cases", "../shared/cases", ".txt", 9),
 ];

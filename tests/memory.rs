@@ -6,7 +6,7 @@ use std::fs::File;
 use sst1::driver::{Driver, LOCAL, Vertex, lfb_address};
 use sst1::regs::offset::*;
 use sst1::regs::*;
-use sst1::trace::{Reader, Record};
+use sst1::trace::{Op, Reader, Record};
 use sst1::{Board, Card, Options, PixelFormat, Target};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
@@ -24,8 +24,8 @@ fn memory() {
         (1, "", 0),
         (2, "", 0),
         (16, "", 0),
-        (2, "scale=2 color=24", 54),
-        (16, "scale=4 color=24", 215),
+        (2, "scale=2 color=24", 140),
+        (16, "scale=4 color=24", 296),
     ] {
         let (options, most) = (&format!("threads={threads} {picture}"), 88 + threads + added);
         let held = bytes_held_for_a_greedy_guest(options);
@@ -84,6 +84,12 @@ fn bytes_held_for_a_greedy_guest(options: &str) -> usize {
         scan_out(&mut card, &mut pixels);
     }
     assert!(card.statistics().evictions.memory > 0 && card.statistics().queued.lfb_pixels > 0);
+    let scale = card.display().scale;
+    for step in (1..=scale).rev().chain([scale]) {
+        card.set_scale(step).unwrap();
+        scan_out(&mut card, &mut pixels);
+        most = most.max(region.change().bytes_allocated - region.change().bytes_deallocated);
+    }
     most
 }
 
@@ -92,7 +98,7 @@ const TEXTURED: FbzColorPath = FbzColorPath::TEXTURE.union(FbzColorPath::from_bi
 type Step = fn(&mut Vec<Record>, u32);
 
 /// What the guest does, and how often.
-const STEPS: [(Step, u32); 7] = [
+const STEPS: [(Step, u32); 8] = [
     (new_texture, 12_000),
     (state_and_pipelined_pixel, 120_000),
     (program_and_pipelined_pixel, 40_000),
@@ -100,7 +106,17 @@ const STEPS: [(Step, u32); 7] = [
     (|bus, i| sliver(bus, i % 900, 0, 1023), 9000),
     (|bus, i| sliver(bus, i % 900, i / 2000 * 32 % 990, 30), 64_000),
     (new_texture, 3000),
+    (read_and_write_row, 3 * 1023),
 ];
+
+fn read_and_write_row(bus: &mut Vec<Record>, i: u32) {
+    let buffer = [Buffer::Front, Buffer::Back][i as usize / 1023 % 2];
+    bus.set(LFB_MODE, LfbMode::empty().with_read_source(buffer).with_write_target(buffer).bits());
+    for address in (0..960).step_by(4).map(|x| lfb_address(x, i % 1023)) {
+        bus.access(Record::new(Op::Read(Width::Word), address, 0));
+        bus.set(address, i);
+    }
+}
 
 fn sliver(bus: &mut Vec<Record>, x: u32, y: u32, height: u32) {
     let corners = [(x, y), (x + 1, y), (x, y + height)];

@@ -14,8 +14,13 @@ const ZSTD_LEVEL: i32 = 19;
 
 fn main() -> Result<(), Box<dyn Error>> {
     for (name, board, records) in [
+        ("briefing", Board::FourMegabytes, scenes::briefing()),
+        ("cockpit", Board::FourMegabytes, scenes::cockpit()),
+        ("corridor", Board::FourMegabytes, scenes::corridor()),
         ("desert", Board::FourMegabytes, scenes::desert()),
         ("gem", Board::FourMegabytes, scenes::gem()),
+        ("inventory", Board::FourMegabytes, scenes::inventory()),
+        ("seams", Board::FourMegabytes, scenes::seams()),
         ("test-card", Board::FourMegabytes, scenes::test_card()),
         ("tunnel", Board::TwelveMegabytes, scenes::tunnel()),
     ] {

@@ -13,6 +13,7 @@ mod modes;
 mod pacing;
 mod ports;
 mod route;
+mod rules;
 mod shapes;
 mod suites;
 mod textures;

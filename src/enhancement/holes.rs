@@ -1,7 +1,8 @@
 //! Mends holes, whatever made them, from the card's own picture.
 //!
-//! A sample is a hole if it is stale and its pixel is not. It is one too if it shows a fill that
-//! neither its pixel nor any neighbour shows; beside one that does, it is part of a silhouette.
+//! A sample is a hole if it shows a fill that neither its pixel nor any neighbour shows; beside one
+//! that does, it is part of a silhouette. Over an earlier frame there are no fine silhouettes, since
+//! nothing may ever wipe them: a sample must be stale just where its pixel is.
 
 use std::array::from_fn;
 use std::ops::Range;
@@ -13,7 +14,7 @@ use crate::pipeline::Band;
 /// The marks of the rows of tiles just above a band and just below. Beyond the buffer there are none.
 pub(crate) type Beyond<'a> = [&'a [TileMarks]; 2];
 
-const KINDS: [Mark; 3] = [Mark::Stale, Mark::Cleared, Mark::Filled];
+const FILLS: [Mark; 2] = [Mark::Cleared, Mark::Filled];
 
 impl Band {
     /// Mends some of the card's tiles whose first row is `top`. Holes keep their marks, so it can be
@@ -32,12 +33,10 @@ impl Band {
             let first = samples.band.locate(buffer, 0, row).0;
             let mut next = tiles.start;
             while next < tiles.end {
-                // Most tiles are all drawn, or all of one kind like their samples.
+                // Most tiles have one mark throughout, and their samples the same.
                 let marks = &samples.band.marks[first..][scale * next..scale * tiles.end];
                 let is_plain = |(marks, &own): (&[TileMarks], &TileMarks)| {
-                    let is_uniform = KINDS.map(TileMarks::all).contains(&own);
-                    let plain = if is_uniform { own } else { TileMarks::DRAWN };
-                    marks.iter().fold(true, |all, &it| all & (it == plain))
+                    marks.iter().fold(own.is_uniform(), |all, &it| all & (it == own))
                 };
                 let Some(skipped) =
                     marks.chunks_exact(scale).zip(&strips[1][next..]).position(|it| !is_plain(it))
@@ -45,15 +44,15 @@ impl Band {
                     break;
                 };
                 let tile = next + skipped;
-                let unshown = KINDS.map(|kind| !shown(&strips, tile, kind));
+                let stale = strips[1][tile].lanes(Mark::Stale);
+                let unshown = FILLS.map(|fill| (fill, !shown(&strips, tile, fill)));
                 for across in 0..scale {
                     let marks = samples.band.marks[first + scale * tile + across];
-                    let holes = KINDS.iter().zip(unshown).fold(0, |holes, (&kind, unshown)| {
-                        match marks.lanes(kind) {
-                            0 => holes,
-                            lanes => holes | lanes & enlarge(unshown, scale, [across, down]),
-                        }
-                    });
+                    let samples_of = |pixels| enlarge(pixels, scale, [across, down]);
+                    let mut holes = marks.lanes(Mark::Stale) ^ samples_of(stale);
+                    for (fill, unshown) in unshown.into_iter().filter(|it| marks.lanes(it.0) != 0) {
+                        holes |= marks.lanes(fill) & samples_of(unshown);
+                    }
                     for lane in (0..16)
                         .take_while(|lane| holes >> lane != 0)
                         .filter(|lane| holes >> lane & 1 == 1)
@@ -71,12 +70,9 @@ impl Band {
     }
 }
 
-/// The pixels of a tile of the middle strip whose samples may be of this kind.
-fn shown(strips: &[&[TileMarks]; 3], tile: usize, kind: Mark) -> u16 {
-    let lanes = |strip: usize, tile: usize| strips[strip].get(tile).map_or(0, |it| it.lanes(kind));
-    if kind == Mark::Stale {
-        return lanes(1, tile);
-    }
+/// The pixels of a tile of the middle strip that have this mark, or a neighbour with it.
+fn shown(strips: &[&[TileMarks]; 3], tile: usize, mark: Mark) -> u16 {
+    let lanes = |strip: usize, tile: usize| strips[strip].get(tile).map_or(0, |it| it.lanes(mark));
     with_neighbours(from_fn(|strip| from_fn(|i| lanes(strip, (tile + i).wrapping_sub(1)))))
 }
 

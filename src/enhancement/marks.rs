@@ -37,6 +37,11 @@ impl TileMarks {
         self.0 = self.0 & !both | Self::all(mark).0 & both;
     }
 
+    #[inline(always)]
+    pub fn is_uniform(self) -> bool {
+        self.0 == (self.0 & 0x1_0001) * 0xFFFF
+    }
+
     /// The lanes that have `mark`.
     #[inline(always)]
     pub fn lanes(self, mark: Mark) -> u16 {

@@ -14,7 +14,7 @@ use crate::simd::Lanes;
 
 /// Enough for a picture, a dialog over it, and some cursors.
 const MOST_COPIES: usize = 16;
-const MOST_BYTES: usize = 80 << 20;
+const MOST_BYTES: usize = 64 << 20;
 /// Writes put a copy back if they change at most so many pixels for each that proves it.
 const CHANGES_PER_PROOF: u32 = 16;
 
@@ -31,7 +31,7 @@ fn locate(Place { x, row, .. }: Place) -> (TileAt, usize) {
 #[derive(Clone, Copy, Default)]
 struct Words {
     lanes: u16,
-    words: Lanes,
+    words: [u16; 16],
 }
 
 /// What the guest has read of a buffer while nothing was drawn.
@@ -67,7 +67,7 @@ impl Readback {
         if !self.copies.is_empty() {
             let (tile, lane) = locate(place);
             let written = self.written[usize::from(place.buffer)].entry(tile).or_default();
-            (written.lanes, written.words.0[lane]) = (written.lanes | 1 << lane, word);
+            (written.lanes, written.words[lane]) = (written.lanes | 1 << lane, word);
         }
     }
 
@@ -105,7 +105,7 @@ impl Readback {
         if let Some((kept, _)) = copy.tiles.get_mut(&tile) {
             copy.pixels += (lanes & !kept.lanes).count_ones();
             kept.lanes |= lanes;
-        } else if let Some((words, samples)) = fetch(tile, copy.tiles.len() % 1024 == 1023) {
+        } else if let Some((Lanes(words), samples)) = fetch(tile, copy.tiles.len() % 1024 == 1023) {
             copy.pixels += lanes.count_ones();
             copy.bytes += size_of_val(&*samples) + 4 * size_of::<Words>();
             copy.tiles.insert(tile, (Words { lanes, words }, samples));
@@ -163,7 +163,7 @@ impl Copy {
     fn judge(&self, written: &FxHashMap<TileAt, Words>) -> Option<Verdict<'_>> {
         let compare = |tile: &TileAt| {
             let (kept, written) = (&self.tiles.get(tile)?.0, written.get(tile)?);
-            let same = lanes_where(|lane| kept.words.0[lane] == written.words.0[lane]);
+            let same = lanes_where(|lane| kept.words[lane] == written.words[lane]);
             let both = kept.lanes & written.lanes;
             Some((*tile, (both & same, both & !same, contrast(&kept.words, both & same))))
         };
@@ -198,7 +198,7 @@ fn lanes_where(holds: impl Fn(usize) -> bool) -> u16 {
 }
 
 /// Those of `lanes` whose word differs from that of another, to the right or below.
-fn contrast(Lanes(words): &Lanes, lanes: u16) -> u16 {
+fn contrast(words: &[u16; 16], lanes: u16) -> u16 {
     let [across, down] = [1, 4].map(|step| {
         lanes & lanes >> step & lanes_where(|lane| words[lane] != words[(lane + step) % 16])
     });

@@ -106,35 +106,40 @@ impl Shape {
         if self.surface.scale() == 1 {
             return;
         }
-        let clips = [chip.fbi.clip_columns, chip.fbi.clip_rows];
-        for (axis, i) in [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2)] {
-            let [mut p, mut q, apex] = [0, 1, 2].map(|next| self.vertices[(i + next) % 3]);
-            if p[axis] != q[axis] {
-                continue;
+        let clips = [chip.fbi.clip_columns, chip.fbi.clip_rows].map(Clip::range);
+        // For x and y: the rectangle's edge, if no pixel's centre lies between that and the vertex.
+        let borders = self.vertices.map(|vertex| {
+            let corner = corner(vertex);
+            [0, 1].map(|axis| {
+                let is_edge =
+                    [clips[axis].start, clips[axis].end].contains(&(corner[axis] / 16).into());
+                is_edge.then_some(corner[axis])
+            })
+        });
+        if borders == [[None; 2]; 3] {
+            return;
+        }
+        for [p, q, apex] in [[0, 1, 2], [1, 2, 0], [2, 0, 1]] {
+            let leaves_border = |axis: usize| {
+                let [first, second, third] = [p, q, apex].map(|i| self.vertices[i][axis]);
+                borders[p][axis].is_some_and(|border| {
+                    let inward = |at: i16| at.cmp(&border) == third.cmp(&border);
+                    borders[q][axis] == Some(border)
+                        && borders[apex][axis] != Some(border)
+                        && [first, second].iter().all(|&at| at == border || inward(at))
+                })
+            };
+            if leaves_border(0) || leaves_border(1) {
+                let [r, s] = [p, q]
+                    .map(|i| [0, 1].map(|axis| borders[i][axis].unwrap_or(self.vertices[i][axis])));
+                let [p, q] = [p, q].map(|i| self.vertices[i]);
+                [[p, q, r], [q, s, r]]
+                    .into_iter()
+                    .filter(|it| it[0] != it[2] && it[0] != it[1])
+                    .for_each(&mut draw);
             }
-            let border = to_border(p[axis], clips[axis]);
-            if border == p[axis]
-                || (border < p[axis]) != (p[axis] < apex[axis])
-                || apex[axis] == p[axis]
-            {
-                continue;
-            }
-            if axis == 0 {
-                // The sides take the corners.
-                (p[1], q[1]) = (to_border(p[1], clips[1]), to_border(q[1], clips[1]));
-            }
-            let (mut r, mut s) = (p, q);
-            (r[axis], s[axis]) = (border, border);
-            draw([p, q, r]);
-            draw([q, r, s]);
         }
     }
-}
-
-/// The edge of the clip rectangle, if no pixel's centre lies between that and `at`.
-fn to_border(at: i16, clip: Clip) -> i16 {
-    let [pixel, _] = corner([at; 2]);
-    if [clip.range().start, clip.range().end].contains(&(pixel / 16).into()) { pixel } else { at }
 }
 
 fn extent(vertices: Vertices, axis: usize) -> [i32; 2] {

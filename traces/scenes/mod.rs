@@ -1,12 +1,23 @@
 //! What the traces show, and the little 3D library that the scenes share.
 
+mod briefing;
+mod cockpit;
+mod corridor;
 mod desert;
 mod gem;
+mod inventory;
+mod seams;
 mod test_card;
 mod tunnel;
+mod yard;
 
+pub use briefing::briefing;
+pub use cockpit::cockpit;
+pub use corridor::corridor;
 pub use desert::desert;
 pub use gem::gem;
+pub use inventory::inventory;
+pub use seams::seams;
 pub use test_card::test_card;
 pub use tunnel::tunnel;
 

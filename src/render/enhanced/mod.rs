@@ -60,6 +60,7 @@ impl Renderer {
 
     /// Is due before anything but the LFB's direct writes changes colour buffer `buffer`.
     pub(super) fn begin_drawing(&mut self, chip: &Chip, buffer: Option<u8>) {
+        self.former = None;
         self.put_back();
         buffer.into_iter().for_each(|buffer| self.begin_frame(chip, buffer));
     }

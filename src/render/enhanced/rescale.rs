@@ -10,8 +10,8 @@ use crate::render::Renderer;
 use crate::statistics::Drain;
 use crate::{Board, Options};
 
-/// The samples that a still picture was drawn with. They stay until the next swap, so that stepping
-/// through the scales loses nothing.
+/// The samples that a still picture was drawn with. They stay until it is drawn again or swapped, so
+/// that stepping through the scales loses nothing.
 pub(in crate::render) struct Former {
     enhancement: Enhancement,
     shape: Option<(FrameLayout, bool)>,
@@ -78,9 +78,10 @@ impl Renderer {
         })
     }
 
-    /// Gives each sample of the colour buffers the nearest former one.
+    /// Gives each sample of the colour buffers the nearest former one. With one sample a pixel, the
+    /// card's own is nearer.
     fn resample(&mut self, former: &mut Former) {
-        let Some(enhancement) = self.enhancement else { return };
+        let Some(enhancement) = self.enhancement.filter(|it| it.scale > 1) else { return };
         let (from, to, pitch) =
             (former.enhancement.scale, enhancement.scale, self.memory.grid.layout.pitch as i32);
         let nearest = |at: i32| (2 * at + 1) * from / (2 * to);
