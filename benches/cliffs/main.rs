@@ -1,7 +1,9 @@
 //! Kinds of work that must not cost more than they explain: `cargo bench`, or `cargo bench -- lfb`.
 //!
-//! Each runs on one thread and on two. Throughput counts the triangles, pixels or fills.
+//! Each runs on one thread and on two. Throughput counts the triangles, pixels or fills. The
+//! [`frames`] run on one thread, at three scales.
 
+mod frames;
 mod workloads;
 
 use std::hint::black_box;
@@ -38,6 +40,23 @@ fn drawing(criterion: &mut Criterion) {
     }
 }
 
+fn enhanced(criterion: &mut Criterion) {
+    for (name, make) in frames::ALL {
+        let (workload, mut pixels) = (make(), Vec::new());
+        let mut group = criterion.benchmark_group(format!("frame, {name}"));
+        group.sampling_mode(SamplingMode::Flat);
+        for scale in [1, 2, 4] {
+            let mut card = card(&workload, |options| {
+                (options.threads, options.largest_picture) = (NonZeroUsize::new(1), [4096; 2]);
+                (options.scale, options.true_color) = (scale, scale > 1);
+            });
+            group.bench_function(format!("scale {scale}"), |bencher| {
+                bencher.iter(|| frames::play(&mut card, &workload.records, &mut pixels));
+            });
+        }
+    }
+}
+
 fn scan_out(criterion: &mut Criterion) {
     let workload = workloads::ALL[0].1();
     let mut pixels = vec![0; 640 * 480 * 4];
@@ -67,6 +86,7 @@ fn main() {
         .measurement_time(Duration::from_millis(500))
         .configure_from_args();
     drawing(&mut criterion);
+    enhanced(&mut criterion);
     scan_out(&mut criterion);
     criterion.final_summary();
 }

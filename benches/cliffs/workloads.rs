@@ -15,7 +15,7 @@ pub struct Workload {
     pub elements: u64,
 }
 
-type Make = fn() -> Workload;
+pub type Make = fn() -> Workload;
 
 pub const ALL: &[(&str, Make)] = &[
     ("pixels, 640x480", || screens(Scene::new(), 1.0)),
@@ -38,8 +38,8 @@ pub const ALL: &[(&str, Make)] = &[
         scene.bus.clip(0..642, 0..482);
         quads(scene, 2.0, FbzMode::CLIP)
     }),
-    ("largest triangle", || largest_triangle(Scene::new())),
-    ("largest plain triangle", || largest_triangle(Scene::new().untextured())),
+    ("largest triangle", || largest_triangle(Scene::new(), FbzMode::empty())),
+    ("largest plain triangle", || largest_triangle(Scene::new().untextured(), FbzMode::empty())),
     ("triangles, empty", || triangles(Scene::new(), 0.0, |_, _| {})),
     ("triangles, tiny", || triangles(Scene::new(), 4.0, |_, _| {})),
     ("triangles, small", || triangles(Scene::new(), SMALL, |_, _| {})),
@@ -92,20 +92,20 @@ pub const ALL: &[(&str, Make)] = &[
 ];
 
 /// The legs of a triangle of 128 pixels.
-const SMALL: f32 = 16.0;
+pub const SMALL: f32 = 16.0;
 
-struct Scene {
+pub struct Scene {
     board: Board,
     size: [u32; 2],
     bus: Vec<Record>,
 }
 
 impl Scene {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self::on(Board::FourMegabytes, [640, 480])
     }
 
-    fn on(board: Board, size: [u32; 2]) -> Self {
+    pub fn on(board: Board, size: [u32; 2]) -> Self {
         let mut bus = Vec::new();
         bus.start_up(size[0], size[1]);
         bus.set(FBZ_MODE, (unclipped() | FbzMode::CLIP).bits());
@@ -145,12 +145,12 @@ impl Scene {
         self
     }
 
-    fn workload(self, records: Vec<Record>, elements: u32) -> Workload {
+    pub fn workload(self, records: Vec<Record>, elements: u32) -> Workload {
         Workload { board: self.board, set_up: self.bus, records, elements: elements.into() }
     }
 }
 
-fn unclipped() -> FbzMode {
+pub fn unclipped() -> FbzMode {
     let depth = FbzMode::DEPTH_TEST | FbzMode::DEPTH_FROM_W | FbzMode::WRITE_AUX;
     (FbzMode::DITHER | FbzMode::WRITE_COLOR | depth).with_depth_function(Comparison::Always)
 }
@@ -165,7 +165,7 @@ fn filtered(format: TexelFormat) -> TextureMode {
 }
 
 /// A point on a floor that recedes upwards, with all of its W scaled by `scale`.
-fn vertex(x: f32, y: f32, scale: f32) -> Vertex {
+pub fn vertex(x: f32, y: f32, scale: f32) -> Vertex {
     let w = 0.1 + y / 1000.0;
     Vertex {
         x,
@@ -183,19 +183,22 @@ fn vertex(x: f32, y: f32, scale: f32) -> Vertex {
     }
 }
 
-/// Four frames of triangles with legs of 80 pixels.
+/// Triangles with legs of 80 pixels.
+pub fn screen(bus: &mut Vec<Record>, [width, height]: [u32; 2], scale: f32) {
+    for (x, y) in (0..height).step_by(80).flat_map(|y| (0..width).step_by(80).map(move |x| (x, y)))
+    {
+        let corner =
+            |right: u32, down: u32| vertex((x + 80 * right) as f32, (y + 80 * down) as f32, scale);
+        bus.triangle([corner(0, 0), corner(1, 0), corner(0, 1)]);
+        bus.triangle([corner(1, 0), corner(0, 1), corner(1, 1)]);
+    }
+}
+
+/// Four frames of those.
 fn screens(scene: Scene, scale: f32) -> Workload {
     let ([width, height], mut bus) = (scene.size, Vec::new());
     for _ in 0..4 {
-        for (x, y) in
-            (0..height).step_by(80).flat_map(|y| (0..width).step_by(80).map(move |x| (x, y)))
-        {
-            let corner = |right: u32, down: u32| {
-                vertex((x + 80 * right) as f32, (y + 80 * down) as f32, scale)
-            };
-            bus.triangle([corner(0, 0), corner(1, 0), corner(0, 1)]);
-            bus.triangle([corner(1, 0), corner(0, 1), corner(1, 1)]);
-        }
+        screen(&mut bus, scene.size, scale);
         // Or each screen would hide the one before.
         bus.set(SWAPBUFFER_CMD, 0);
     }
@@ -218,14 +221,14 @@ fn quads(scene: Scene, beyond: f32, flags: FbzMode) -> Workload {
 }
 
 /// An unclipped one that reaches as far as vertices do.
-fn largest_triangle(scene: Scene) -> Workload {
+pub fn largest_triangle(scene: Scene, flags: FbzMode) -> Workload {
     let far = |x: f32, y: f32| Vertex {
         x: 2047.0 * x,
         y: 2047.0 * y,
         ..vertex(320.0 * (x + 1.0), 240.0 * (y + 1.0), 1.0)
     };
     let mut bus = Vec::new();
-    bus.set(FBZ_MODE, unclipped().with_depth_function(Comparison::LessOrEqual).bits());
+    bus.set(FBZ_MODE, (unclipped() | flags).with_depth_function(Comparison::LessOrEqual).bits());
     bus.set(ZA_COLOR, 0xFFFF);
     bus.set(FASTFILL_CMD, 0);
     bus.triangle([far(-1.0, -1.0), far(1.0, 1.0), far(-1.0, 1.0)]);
@@ -233,7 +236,7 @@ fn largest_triangle(scene: Scene) -> Workload {
 }
 
 /// Triangles all over the screen, with `between` before each.
-fn triangles(scene: Scene, legs: f32, between: impl Fn(&mut Vec<Record>, u32)) -> Workload {
+pub fn triangles(scene: Scene, legs: f32, between: impl Fn(&mut Vec<Record>, u32)) -> Workload {
     const COUNT: u32 = 4000;
     let mut bus = Vec::new();
     for i in 0..COUNT {
@@ -245,7 +248,7 @@ fn triangles(scene: Scene, legs: f32, between: impl Fn(&mut Vec<Record>, u32)) -
 }
 
 /// A triangle, so that something is queued, then `ops` at every `step`th pixel of the screen.
-fn lfb(mode: LfbMode, ops: &[Op], step: usize) -> Workload {
+pub fn lfb(mode: LfbMode, ops: &[Op], step: usize) -> Workload {
     let mut bus = Vec::new();
     bus.triangle([vertex(0.0, 0.0, 1.0), vertex(200.0, 0.0, 1.0), vertex(0.0, 200.0, 1.0)]);
     bus.set(LFB_MODE, mode.bits());

@@ -28,7 +28,6 @@ impl Device {
         } else if !mode.intersects(UNUSUAL)
             && mode.format() == LfbFormat::Rgb565
             && self.observer.is_none()
-            && !self.renderer.is_enhanced()
         {
             self.write_rgb565(address.into(), halves, value);
         } else {
@@ -64,23 +63,28 @@ impl Device {
         let buffer = chip.lfb_target();
         let row = chip.row(address.y() as i32, fbi.lfb_mode.contains(LfbMode::FLIP_Y));
         let x = 2 * address.pair() as i32 + i32::from(halves == Halves::HIGH);
-        let stored = |x: i32, mut word: u16| {
-            if blue_is_first(fbi.lfb_mode.channel_order()) {
-                word = exchange_red_and_blue(word);
-            }
+        let exchanges = blue_is_first(fbi.lfb_mode.channel_order());
+        let ordered = |word: u16| if exchanges { exchange_red_and_blue(word) } else { word };
+        let stored = |x: i32, word: u16| {
             if fbi.mode.contains(FbzMode::DITHER) {
                 redither(word, dither_threshold(fbi.mode, x, row))
             } else {
                 word
             }
         };
-        let (low, high, place) = (value as u16, (value >> 16) as u16, Place { buffer, x, row });
+        let (low, high, place) =
+            (ordered(value as u16), ordered((value >> 16) as u16), Place { buffer, x, row });
         if halves.is_all() {
             self.renderer.count_direct_pixels(2);
-            self.renderer.store(chip.layout(), place, [stored(x, low), stored(x + 1, high)]);
+            self.renderer.store_rgb565(
+                chip,
+                place,
+                [low, high],
+                [stored(x, low), stored(x + 1, high)],
+            );
         } else {
             self.renderer.count_direct_pixels(1);
-            self.renderer.store(chip.layout(), place, [stored(x, low | high)]);
+            self.renderer.store_rgb565(chip, place, [low | high], [stored(x, low | high)]);
         }
     }
 

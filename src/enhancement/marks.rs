@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use crate::chip::Place;
 use crate::pipeline::Band;
 use crate::regs::{AlphaMode, BlendFactor};
 
@@ -113,6 +114,13 @@ impl Band {
                 only => only[0].set(lanes & left & right, mark),
             }
         }
+    }
+
+    /// The same for one of its pixels, which is drawn.
+    #[inline]
+    pub fn mark_drawn(&mut self, Place { buffer, x, row }: Place) {
+        let (tile, lane) = self.locate(buffer, x as usize, row);
+        self.marks.get_mut(tile).into_iter().for_each(|marks| marks.set(1 << lane, Mark::Drawn));
     }
 
     #[inline]

@@ -10,13 +10,15 @@ pub(crate) mod projection;
 mod readback;
 mod samples;
 mod shape;
+mod tile_map;
 
 pub(crate) use corners::Corners;
 pub(crate) use marks::{Mark, Opacity, TileMarks};
 pub(crate) use presentation::{Presentation, View};
-pub(crate) use readback::{Readback, TileAt};
+pub(crate) use readback::Readback;
 pub(crate) use samples::Samples;
 pub(crate) use shape::{Limits, Shape};
+pub(crate) use tile_map::TileAt;
 
 use crate::chip::{Gradient, Parameters, TextureParameters};
 

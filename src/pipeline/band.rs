@@ -114,6 +114,12 @@ impl Band {
         (self.buffer_start(buffer) + self.row_start(row) + x / 4, row as usize % 4 * 4 + x % 4)
     }
 
+    /// Both by the indices that [`locate`](Self::locate) gives.
+    #[inline(always)]
+    pub fn tiles_and_marks(&mut self) -> (&mut [Lanes], &mut [TileMarks]) {
+        (&mut self.tiles, &mut self.marks)
+    }
+
     #[inline(always)]
     pub fn tile(&mut self, Place { buffer, x, row }: Place) -> &mut Lanes {
         let (tile, _) = self.locate(buffer, x as usize, row);

@@ -20,7 +20,7 @@ impl Renderer {
         self.prepare(chip, buffer, false);
         let stipple = chip.fbi.stipple;
         self.own_triangle(chip, buffer);
-        if let Some(enhancement) = self.enhancement {
+        if let Some(enhancement) = self.sampling() {
             let rotated = std::mem::replace(&mut chip.fbi.stipple, stipple);
             self.sample_triangle(chip, buffer, enhancement);
             chip.fbi.stipple = rotated;
@@ -153,7 +153,7 @@ impl Renderer {
         let band = row as usize >> self.memory.band_shift;
         let pixel = self.queue.open.add_pixel(pixel);
         self.queue.open.draw_pixel(Surface::Pixels, state, pixel, band);
-        if let Some(surface) = self.enhancement.map(Surface::Coarse) {
+        if let Some(surface) = self.sampling().map(Surface::Coarse) {
             let state = self.state(chip, buffer, Target::of(surface), Purpose::Lfb);
             self.queue.open.draw_pixel(surface, state.expect("it has no texture"), pixel, band);
             self.touch_samples(1 << buffer);
@@ -179,7 +179,7 @@ impl Renderer {
             }
             Err(cause) => self.paint(chip, cause, area / 8, |painter| painter.fast_fill()),
         }
-        if let Some(enhancement) = self.enhancement {
+        if let Some(enhancement) = self.sampling() {
             self.fill_samples(chip, enhancement);
         }
     }

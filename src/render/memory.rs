@@ -7,7 +7,6 @@
 use std::ops::Range;
 
 use crate::chip::{FrameLayout, FrameRam, Place};
-use crate::enhancement::Mark;
 use crate::pipeline::Band;
 
 /// No coordinate reaches a row beyond, except by running off its buffer.
@@ -170,9 +169,7 @@ impl FrameMemory {
                 Home::Band(at)
                     if self.samples(at.row).is_some() && !self.grid.holds(layout, own) =>
                 {
-                    (layout.word(own)..)
-                        .zip(words)
-                        .for_each(|(word, &it)| self.store_pixel(own, word, it));
+                    self.write_strays(at, words)
                 }
                 Home::Band(Place { buffer, x, row }) => {
                     self.band(row).write_row(buffer, x as usize, row, words)
@@ -180,6 +177,19 @@ impl FrameMemory {
                 Home::Array(word) => self.array(word, words.len()).copy_from_slice(words),
                 Home::Nowhere => {}
             }
+        }
+    }
+
+    /// Stores pixels that have left their row or buffer, and landed from `at` on.
+    fn write_strays(&mut self, at: Place, words: &[u16]) {
+        let (band, mut old) = (self.band(at.row), [0; 1024]);
+        let old = &mut old[..words.len()];
+        band.read_row(at.buffer, at.x as usize, at.row, old);
+        band.write_row(at.buffer, at.x as usize, at.row, words);
+        let mut end = 0;
+        while let Some(start) = (end..old.len()).find(|&i| old[i] != words[i]) {
+            end = (start..old.len()).find(|&i| old[i] == words[i]).unwrap_or(old.len());
+            band.samples().copy(Place { x: at.x + start as i32, ..at }, &words[start..end]);
         }
     }
 
@@ -226,9 +236,9 @@ impl FrameRam for FrameMemory {
     }
 
     #[inline]
-    fn mark_drawn(&mut self, place @ Place { buffer, x, row }: Place) {
+    fn mark_drawn(&mut self, place: Place) {
         if self.grid.holds(self.grid.layout, place) {
-            self.band(row).mark(buffer, x..x + 1, row..row + 1, Mark::Drawn);
+            self.band(place.row).mark_drawn(place);
         }
     }
 

@@ -31,7 +31,7 @@ use crate::statistics::{Detour, Drain, Statistics};
 use crate::warning::Warnings;
 use crate::{Board, Options};
 use credit::Credit;
-use enhanced::{Enhanced, Former};
+use enhanced::{Enhanced, Former, SWAPS_PER_LAYOUT};
 use memory::{FrameMemory, Grid};
 use placement::Placement;
 use queue::{Listed, Queue};
@@ -56,6 +56,8 @@ pub(crate) struct Renderer {
     former: Option<Former>,
     /// Without it the bands do not follow a change of layout, and commands take a detour.
     partition_credit: Credit,
+    /// Without it the samples do not, and there are none.
+    sample_credit: Credit,
     /// For the chip as it was when it last changed, the colour buffer, and LFB pixels or triangles.
     prepared: Option<(u8, bool)>,
     placement: Placement,
@@ -97,6 +99,7 @@ impl Renderer {
             enhanced: Enhanced::default(),
             former: None,
             partition_credit: Credit::new(16 * PARTITION_COST),
+            sample_credit: Credit::new(32 * SWAPS_PER_LAYOUT),
             prepared: None,
             placement: Placement::default(),
             states: Default::default(),
@@ -143,8 +146,9 @@ impl Renderer {
     #[inline]
     fn follow_layout(&mut self, chip: &Chip) {
         if let Some(enhancement) = self.enhancement {
-            self.follow_with_samples(chip, enhancement);
-        } else if self.memory.grid.layout != chip.layout()
+            self.follow_with_credit(chip, enhancement);
+        }
+        if self.memory.grid.layout != chip.layout()
             && !self.only_reference
             && self.partition_credit.spend(PARTITION_COST)
         {
@@ -231,6 +235,7 @@ impl Renderer {
         }
         self.queue.submit(&mut self.memory.bands);
         self.partition_credit.earn(PARTITION_COST / 16);
+        self.sample_credit.earn(1);
     }
 
     /// Returns once everything is drawn.

@@ -90,6 +90,8 @@ pub(crate) struct Program {
     pub can_wait: bool,
     /// It writes a colour that owes nothing to the one beneath.
     pub is_opaque: bool,
+    /// It is opaque and waits in the backlog, which then marks what it covers.
+    pub is_marked_early: bool,
     /// A triangle reads what the last one writes to aux in a late step, so they cannot share a list.
     pub isolates: bool,
     /// Whether each TMU's texture is used.
@@ -163,11 +165,14 @@ impl Program {
         let tests_depth = !matches!(depth_test, Comparison::Always | Comparison::Never);
         let writes_opaquely = |step: &Step| matches!(step, Step::WriteColor(it) if !it.blends);
         let writes_aux_late = writes_aux && !writes_depth_early;
+        let is_opaque = steps.iter().any(writes_opaquely);
+        let can_wait = !(tests || stored_alpha || writes_aux_late);
         Self {
             surface,
             scale: surface.scale() as u8,
-            is_opaque: steps.iter().any(writes_opaquely),
-            can_wait: !(tests || stored_alpha || writes_aux_late),
+            is_opaque,
+            can_wait,
+            is_marked_early: is_opaque && can_wait && modes.source != Source::Lfb,
             steps,
             depth_test,
             rejects_late: tests,

@@ -10,6 +10,7 @@ use std::ops::Range;
 use zerocopy::FromZeros;
 
 use super::list::{CAPACITY, Tile, vectors};
+use crate::enhancement::Mark;
 use crate::pipeline::plan::plane::Plane;
 use crate::pipeline::shade::depth;
 use crate::pipeline::{Band, Pipeline, Tables, Workspace};
@@ -58,8 +59,8 @@ impl Backlog {
         index + usize::from(mask != 0)
     }
 
-    /// Drops the pixels that a later opaque triangle covers.
-    fn hide(&mut self, band: &Band) {
+    /// Drops the pixels that a later opaque triangle covers, and marks what those cover as drawn.
+    fn hide(&mut self, band: &mut Band) {
         let runs = &mut self.runs[..self.run_count];
         let Some(last_opaque) = runs.iter().rposition(|run| run.is_opaque) else { return };
         let end = runs[last_opaque].end as usize;
@@ -77,10 +78,17 @@ impl Backlog {
             (run.start, run.end) = (kept as u32, end as u32);
         }
         // A tile that has hidden anything has been kept, at least once.
-        if end - kept < band.tiles_per_buffer / 32 {
-            self.tiles[kept..end].iter().for_each(|tile| self.hidden[tile.place()] = 0);
+        let (start, tiles) = (band.buffer_start(self.buffer), band.tiles_per_buffer);
+        let marks = band.marks.get_mut(start..).unwrap_or_default();
+        if end - kept < tiles / 32 {
+            for tile in &self.tiles[kept..end] {
+                let covered = std::mem::take(&mut self.hidden[tile.place()]);
+                marks.get_mut(tile.place()).into_iter().for_each(|it| it.set(covered, Mark::Drawn));
+            }
         } else {
-            self.hidden[..band.tiles_per_buffer].fill(0);
+            let hidden = &mut self.hidden[..tiles];
+            marks.iter_mut().zip(&*hidden).for_each(|(it, &covered)| it.set(covered, Mark::Drawn));
+            hidden.fill(0);
         }
     }
 }

@@ -34,7 +34,7 @@ pub(crate) fn write_color<S: Simd>(
     band: &mut Band,
     inputs: Output,
 ) {
-    if !band.marks.is_empty() && inputs.opacity != Opacity::Never {
+    if !band.marks.is_empty() && inputs.opacity != Opacity::Never && !draw.program.is_marked_early {
         mark(simd, draw, list, planes, band, inputs);
     }
     macro_rules! write_with {

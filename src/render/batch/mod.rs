@@ -304,23 +304,35 @@ impl Batch {
         self.size += STORE_RUN;
     }
 
-    /// Spreads a value over a pixel's samples, as part of the band's last run if it continues that.
-    pub fn spread(&mut self, Place { buffer, x, row }: Place, value: u32, band: usize) {
+    /// Spreads values over pixels' samples, as part of the band's last run if they continue it.
+    #[inline(always)]
+    pub fn spread<const N: usize>(
+        &mut self,
+        Place { buffer, x, row }: Place,
+        values: [u32; N],
+        band: usize,
+    ) {
         let (next, here, bin) =
             (self.values.len() as u16, (buffer, x as u16, row as u16), &mut self.bins[band][1]);
         match bin.last_mut() {
             Some(Task::Spread { buffer, x, row, first, count })
                 if ((*buffer, *x + *count, *row), *first + *count) == (here, next) =>
             {
-                *count += 1;
+                *count += N as u16;
             }
             _ => {
-                bin.push(Task::Spread { buffer, x: here.1, row: here.2, first: next, count: 1 });
+                bin.push(Task::Spread {
+                    buffer,
+                    x: here.1,
+                    row: here.2,
+                    first: next,
+                    count: N as u16,
+                });
                 self.size += STORE_RUN;
             }
         }
-        self.values.push(value);
-        self.size += STORED_WORD;
+        self.values.extend(values);
+        self.size += STORED_WORD * N;
     }
 
     /// Adds a pipelined pixel, and gives its index.

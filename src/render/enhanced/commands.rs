@@ -83,7 +83,7 @@ impl Renderer {
         buffer: u8,
         pixel: LfbPixel,
     ) {
-        if let Some(enhancement) = self.enhancement {
+        if let Some(enhancement) = self.sampling() {
             let cause = self.placement.detour();
             self.paint_samples(chip, enhancement, cause, |painter| {
                 painter.lfb_pixel(buffer, pixel)

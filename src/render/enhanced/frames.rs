@@ -21,15 +21,19 @@ pub(super) struct Frames {
 
 impl Renderer {
     /// Makes all that a colour buffer holds stale, if this is the first of a new frame there.
-    #[inline]
+    #[inline(always)]
     pub(super) fn begin_frame(&mut self, chip: &Chip, buffer: u8) {
-        let frames = &mut self.enhanced.frames;
-        if frames.unbegun >> buffer & 1 == 1 && buffer != chip.front {
-            frames.unbegun &= !(1 << buffer);
-            let rows = self.enhanced.rows[usize::from(buffer)].cast_unsigned();
-            let rows = 0..rows.next_multiple_of(1 << self.memory.band_shift) as i32;
-            self.mark(buffer, [0..chip.layout().pitch as i32, rows], Mark::Stale);
+        if self.enhanced.frames.unbegun >> buffer & 1 == 1 && buffer != chip.front {
+            self.make_stale(chip, buffer);
         }
+    }
+
+    #[inline(never)]
+    fn make_stale(&mut self, chip: &Chip, buffer: u8) {
+        self.enhanced.frames.unbegun &= !(1 << buffer);
+        let rows = self.enhanced.rows[usize::from(buffer)].cast_unsigned();
+        let rows = 0..rows.next_multiple_of(1 << self.memory.band_shift) as i32;
+        self.mark(buffer, [0..chip.layout().pitch as i32, rows], Mark::Stale);
     }
 
     pub(in crate::render) fn end_enhanced_frame(&mut self) {

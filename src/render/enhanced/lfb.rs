@@ -1,7 +1,10 @@
 //! The linear frame buffer and the samples. A direct write goes to all of a pixel's samples, and
 //! may later turn out to have [put back](crate::enhancement::Readback) what was read.
 
+use std::array::from_fn;
+
 use super::room::has_room;
+use super::shape_of;
 use crate::chip::{Chip, Color, FrameLayout, FrameRam, LfbByte, Place};
 use crate::enhancement::TileAt;
 use crate::regs::FbzMode;
@@ -17,9 +20,29 @@ impl Renderer {
     #[inline(always)]
     pub fn store_pixel(&mut self, chip: &Chip, place: Place, word: u16, color: Option<Color>) {
         if self.enhancement.is_some() {
-            self.store_samples(chip, place, word, color);
+            self.store_samples(chip, place, [(word, color)]);
         }
         self.store(chip.layout(), place, [word]);
+    }
+
+    /// The same for neighbouring `colors`, which dither has made `words`. They lie at a multiple of
+    /// their number.
+    #[inline(always)]
+    pub fn store_rgb565<const N: usize>(
+        &mut self,
+        chip: &Chip,
+        place: Place,
+        colors: [u16; N],
+        words: [u16; N],
+    ) {
+        if self.enhancement.is_some() {
+            self.store_samples::<N>(
+                chip,
+                place,
+                from_fn(|i| (words[i], Some(Color::from_rgb565(colors[i].into())))),
+            );
+        }
+        self.store(chip.layout(), place, words);
     }
 
     #[inline(never)]
@@ -36,30 +59,42 @@ impl Renderer {
     }
 
     #[inline(never)]
-    fn store_samples(&mut self, chip: &Chip, place: Place, word: u16, color: Option<Color>) {
-        self.follow_layout(chip);
+    fn store_samples<const N: usize>(
+        &mut self,
+        chip: &Chip,
+        place: Place,
+        pixels: [(u16, Option<Color>); N],
+    ) {
+        if self.enhanced.shape != shape_of(chip) || self.memory.grid.layout != chip.layout() {
+            self.follow_layout(chip);
+        }
         let (Some(enhancement), true) =
-            (self.enhancement, self.memory.grid.holds(chip.layout(), place))
+            (self.sampling(), self.memory.grid.holds(chip.layout(), place))
         else {
             // The card's own store copies it to wherever it lands.
             return self.touch_samples(!0);
         };
-        if color.is_some() {
+        if pixels[0].1.is_some() {
             self.begin_frame(chip, place.buffer);
         }
         self.touch_samples(1 << place.buffer);
-        // Dither can change a word on its way back.
-        let undithered = color.map_or(word, |color| color.reduce(FbzMode::empty(), 0, 0));
-        self.enhanced.readback.write(place, undithered);
         self.prepared = None;
+        let at = |i: usize| Place { x: place.x + i as i32, ..place };
+        let values: [u32; N] = from_fn(|i| {
+            let (word, color) = pixels[i];
+            // Dither can change a word on its way back.
+            let undithered = color.map_or(word, |color| color.reduce(FbzMode::empty(), 0, 0));
+            self.enhanced.readback.write(at(i), undithered);
+            color.filter(|_| enhancement.true_color).map_or(word.into(), u32::from)
+        });
 
-        let value = color.filter(|_| enhancement.true_color).map_or(word.into(), u32::from);
         if self.enhanced.prompt_stores > 0 && self.queue.is_idle() {
             self.enhanced.prompt_stores -= 1;
-            self.memory.mark_drawn(place);
-            self.memory.band(place.row).samples().spread(place, &[value]);
+            let band = self.memory.band(place.row);
+            (0..N).for_each(|i| band.mark_drawn(at(i)));
+            band.samples().spread(place, &values);
         } else {
-            self.queue.open.spread(place, value, place.row as usize >> self.memory.band_shift);
+            self.queue.open.spread(place, values, place.row as usize >> self.memory.band_shift);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::chip::{Color, FrameRam, Place};
-use crate::enhancement::{Enhancement, Mark, Samples};
+use crate::enhancement::{Enhancement, Samples};
 use crate::reference::SAMPLE_LAYOUT;
 use crate::render::memory::FrameMemory;
 
@@ -100,8 +100,8 @@ impl FrameRam for SampleRam<'_> {
     }
 
     fn mark_drawn(&mut self, place: Place) {
-        if let Some((samples, Place { buffer, x, row })) = self.get_mut(SAMPLE_LAYOUT.word(place)) {
-            samples.band.mark(buffer, x..x + 1, row..row + 1, Mark::Drawn);
+        if let Some((samples, place)) = self.get_mut(SAMPLE_LAYOUT.word(place)) {
+            samples.band.mark_drawn(place);
         }
     }
 

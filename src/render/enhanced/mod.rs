@@ -20,6 +20,9 @@ use crate::statistics::Drain;
 use frames::Frames;
 pub(super) use rescale::Former;
 
+/// New samples take about as long as a frame.
+pub(super) const SWAPS_PER_LAYOUT: usize = 8;
+
 #[derive(Default)]
 pub(super) struct Enhanced {
     /// What the samples were made for: the layout, and whether it has three colour buffers.
@@ -38,14 +41,30 @@ pub(super) struct Enhanced {
     presented: Option<View>,
 }
 
+#[inline]
 fn shape_of(chip: &Chip) -> Option<(FrameLayout, bool)> {
     Some((chip.layout(), chip.triple_buffered()))
 }
 
 impl Renderer {
-    /// Makes the bands and their samples fit the chip. That takes no credit, so that the picture is
-    /// the same on every back end, and it costs no more than one large triangle.
-    pub(super) fn follow_with_samples(&mut self, chip: &Chip, enhancement: Enhancement) {
+    /// Makes the samples fit the chip, or drops them if the layout keeps changing. Only swaps earn
+    /// their credit, so the picture is the same on every back end.
+    pub(super) fn follow_with_credit(&mut self, chip: &Chip, enhancement: Enhancement) {
+        if self.enhanced.shape == shape_of(chip) || self.sample_credit.spend(SWAPS_PER_LAYOUT) {
+            self.follow_with_samples(chip, enhancement);
+        } else if self.enhanced.shape.is_some() {
+            self.drop_samples();
+        }
+    }
+
+    /// What they are drawn with, once the renderer follows the chip's layout.
+    #[inline(always)]
+    pub(super) fn sampling(&self) -> Option<Enhancement> {
+        self.enhancement.filter(|_| self.enhanced.shape.is_some())
+    }
+
+    /// Makes the bands and their samples fit the chip.
+    fn follow_with_samples(&mut self, chip: &Chip, enhancement: Enhancement) {
         if self.memory.grid.layout != chip.layout() {
             self.finish(Drain::Layout);
             self.memory.partition(chip.layout());
@@ -80,6 +99,7 @@ impl Renderer {
     }
 
     /// The samples of these buffers, a bit each, may change.
+    #[inline]
     pub(super) fn touch_samples(&mut self, buffers: u8) {
         self.touched |= buffers;
         self.enhanced.frames.unmended |= buffers;

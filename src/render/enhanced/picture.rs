@@ -13,6 +13,7 @@ impl Renderer {
     /// Has the threads start on the picture, unless they have it. Says whether the samples hold all
     /// of it: they do not before the first command in a layout, or if it leaves its buffer.
     pub fn present(&mut self, chip: &Chip, view: View) -> bool {
+        self.conclude(view.buffer);
         let ([width, height], enhanced) = (view.size, &mut self.enhanced);
         let fits = (1..=chip.layout().pitch).contains(&width)
             && (1..=enhanced.rows[usize::from(view.buffer)]).contains(&(height as i32));
