@@ -100,6 +100,7 @@ typedef struct sst1_option {
     const char *const *values; /* the words that it takes on this machine, and then a null */
     double minimum;
     double maximum;
+    int32_t changeable; /* Added with set_options: 1 if that can change it */
 } sst1_option;
 
 /* Added. The arguments of one `write`. This struct never grows. */
@@ -126,11 +127,15 @@ typedef struct sst1_display {
     /* How many swaps have reached the monitor. */
     uint64_t swaps;
     /* Added with set_scale. The size of what SST1_FORMAT_XRGB8888 gives: the card's own width and
-     * height times `scale`, or times less where set_largest_picture or the user wants that. */
+     * height times `scale`, or times less where set_largest_picture or the user wants that. With
+     * scale=auto it stays that of the largest scale that the screen shows, while `scale` moves. */
     uint32_t picture_width;
     uint32_t picture_height;
     uint32_t scale; /* samples drawn for a pixel, each way */
     uint32_t reserved;
+    /* Added with set_options. As `changes`, but for what the options `messages` and `stats` put
+     * into the picture. */
+    uint64_t guest_changes;
 } sst1_display;
 
 /* 32-bit words 0x00RRGGBB: what the monitor shows, after blanking, output filter and gamma. */
@@ -178,8 +183,9 @@ typedef struct sst1_api {
     /* The oldest message for the user not yet taken, or null. It stays valid until the next call
      * on this card. A call on a card that returns an error leaves its cause here, and so do a
      * recording that ends by itself or takes another name, a scale that does not fit into memory,
-     * threads that cannot start, and the first write to an init register that initEnable has
-     * locked. Poll it once a frame; the newest 16 are kept. */
+     * threads that cannot start, the first write to an init register that initEnable has locked,
+     * and with the option `messages` a computer that falls behind. Poll it once a frame; the newest
+     * 16 are kept. */
     const char *(*next_message)(sst1_card *card);
 
     /* One byte of PCI configuration space; offsets past 255 read 0 and ignore writes.
@@ -206,12 +212,16 @@ typedef struct sst1_api {
      * so it is the moment to look at the display. A write can change the answer. */
     uint64_t (*next_event)(sst1_card *card);
 
-    /* Fills in *display. It is cheap and never waits. */
+    /* Fills in *display. It is cheap and never waits. Call it at each retrace: scale=auto,
+     * `messages` and `stats` measure real time here. */
     sst1_status (*display)(sst1_card *card, sst1_display *display);
 
     /* Copies lines of the displayed buffer into the host's memory. It waits only for drawing
      * into that buffer, and touches only those lines' pixels, which may be uninitialised. If an
-     * argument is refused, nothing is written. */
+     * argument is refused, nothing is written.
+     *
+     * With the options `messages` and `stats`, both off by default, text and a recording's dot are
+     * drawn over those lines, in either format. scale=auto changes the scale after the last line. */
     sst1_status (*scan_out)(sst1_card *card, const sst1_target *target);
 
     /* Saves everything that the guest can observe, between any two accesses. *data belongs to
@@ -260,9 +270,9 @@ typedef struct sst1_api {
     void (*set_largest_picture)(sst1_card *card, uint32_t width, uint32_t height);
 
     /* Added. Changes the option `scale`, from 1 to SST1_MAX_SCALE, at any time. The guest cannot
-     * tell. What is on the screen gains or loses its detail when it is next drawn. Where
-     * memory is short, now or with a later video mode, the card takes the largest scale that fits
-     * and leaves a message. `display` gives the scale in use. */
+     * tell. What is on the screen gains its detail when it is next drawn. Where memory is short,
+     * now or with a later video mode, the card takes the largest scale that fits and leaves a
+     * message. `display` gives the scale in use. */
     sst1_status (*set_scale)(sst1_card *card, uint32_t scale);
 
     /* Added. The bytes in one of SST1_MEMORY_*, or 0 if the board lacks it. */
@@ -280,6 +290,23 @@ typedef struct sst1_api {
     /* Added. The file that the recording goes to, or null without one. It stays valid until the
      * next call on this card. */
     const char *(*recording_path)(sst1_card *card);
+
+    /* Added. Puts options, in the form of sst1_config's, on top of the card's at any time, as in
+     * "color=24 gamma=1.3". The guest cannot tell. Only those that `option` calls changeable can
+     * change; the others may be named with the value that they have. The value `next` steps through
+     * an option's values, so a key needs only "scale=next". On an error nothing changes. */
+    sst1_status (*set_options)(sst1_card *card, const char *options);
+
+    /* Added with set_options. The pixels of the window or screen that the picture is fitted to, at
+     * any time, or zeros if the window follows the picture. scale=auto goes up to the nearest
+     * multiple of the card's size, within set_largest_picture. */
+    void (*set_screen_size)(sst1_card *card, uint32_t width, uint32_t height);
+
+    /* Added with set_options. Pass 1, at any time, while your CPU does a set amount of work in each
+     * emulated second. Time spent on drawing then counts only once emulated time lags. With 0, the
+     * default, it also counts while the game misses retraces, as it must for a CPU that runs as
+     * fast as real time allows. It matters to scale=auto, `messages` and `stats`. */
+    void (*set_fixed_speed)(sst1_card *card, int32_t fixed);
 } sst1_api;
 
 /* Whether the library's table has this function, as in SST1_API_HAS(api, write_run). */

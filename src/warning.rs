@@ -41,6 +41,15 @@ pub enum Warning {
         /// The largest that fits.
         taken: u32,
     },
+    /// The game has run too slowly for seconds. It takes [`messages`](crate::Options::messages).
+    #[error(
+        "this computer cannot keep up with {}",
+        scale.map_or("the game".into(), |scale| format!("scale={scale}"))
+    )]
+    TooSlow {
+        /// The scale, if the drawing is the cause.
+        scale: Option<u32>,
+    },
 }
 
 #[derive(Default)]

@@ -3,9 +3,9 @@
 #ifndef SST1_DOSBOX_H
 #define SST1_DOSBOX_H
 
-#include <chrono>
-
 #include "sst1_host.h"
+
+void sst1_timeHostKey(); // from sst1_host_key.h
 
 namespace sst1 {
 
@@ -33,10 +33,7 @@ struct Dosbox {
         CPU_IODelayRemoved += count; // or `cycles=max` would take them for work done
     }
 
-    static int64_t realTime() {
-        const auto now = std::chrono::steady_clock::now().time_since_epoch();
-        return std::chrono::duration_cast<std::chrono::nanoseconds>(now).count();
-    }
+    static bool hasFixedSpeed() { return !CPU_CycleAutoAdjust; }
 
     static bool startFrame() { return RENDER_StartUpdate(); }
     static void drawLine(const uint32_t *pixels) { RENDER_DrawLine(pixels); }
@@ -47,6 +44,40 @@ struct Dosbox {
 
     // The window may never hide RAM.
     static uint32_t aboveRam(uint32_t base) { return base >> 12 >= MEM_TotalPages() ? base : 0; }
+};
+
+// A letter that goes with the host key.
+struct Key {
+    char letter;
+    const char *name, *label;
+    void (*handler)(bool pressed);
+};
+
+// `*plugin` may point to nothing.
+template <class Pointer, Pointer *plugin> struct Keys {
+    static std::vector<Key> all(const char *monitorName) {
+        return {
+            {'e', "sst1scale", "Voodoo scale", [](bool down) { set(down, "scale=next"); }},
+            {'k', "sst1color", "Voodoo color", [](bool down) { set(down, "color=next"); }},
+            {'g', "sst1gamma", "Voodoo gamma", [](bool down) { set(down, "gamma=next"); }},
+            {'n', "sst1stats", "Voodoo stats", [](bool down) { set(down, "stats=next"); }},
+            {'t', "sst1record", "Voodoo trace", record},
+            {'v', monitorName, "Voodoo/VGA", toggleMonitor},
+        };
+    }
+
+private:
+    static void set(bool down, const char *options) {
+        if (down && *plugin) (*plugin)->setOptions(options);
+    }
+
+    static void record(bool down) {
+        if (down && *plugin) (*plugin)->toggleRecording();
+    }
+
+    static void toggleMonitor(bool down) {
+        if (down && *plugin) (*plugin)->screen.toggleHidden();
+    }
 };
 
 // The card's memory window.

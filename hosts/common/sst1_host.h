@@ -13,9 +13,10 @@
 //   void skipCycles(int64_t count)          spends that many, and ends the slice
 //   void startTimer()                       call Plugin::onTimer soon, in place of any call due
 //   void setTimer(int64_t ns)               call it again at that emulated time
-//   int64_t realTime()                      in nanoseconds
+//   bool hasFixedSpeed()                    the cycles do not follow the real time that is left
 //
 //   Size largestPicture()                   that the output can take now
+//   Size screenSize()                       that the picture is fitted to; zeros if unknown
 //   void setMode(width, height, hz)         the card takes the monitor, or changes its mode
 //   bool keepsMode()                        nothing else has changed the output since
 //   bool startFrame()                       false to skip this one
@@ -52,7 +53,7 @@ public:
         config.size = sizeof config;
         config.options = options.c_str();
         // A game that never waits for the retrace would run as fast as the emulated CPU.
-        config.defaults = "max_fps=refresh";
+        config.defaults = "max_fps=refresh messages=on";
         char error[512] = "";
         if (api.create(&config, &handle, error, sizeof error) != SST1_OK)
             throw std::runtime_error(std::string("voodoo_plugin_options: ") + error);
@@ -194,38 +195,6 @@ private:
     int64_t lastMillisecond = 0, lastLeft = 0, bareTurns = 0;
 };
 
-// Says once that the computer is too slow for the scale.
-template <class Host> class Pace {
-public:
-    // Runs `copy`, which waits for the picture's threads.
-    template <class Copy> void timeWaiting(Copy copy) {
-        const int64_t start = Host::realTime();
-        copy();
-        waiting += std::min<int64_t>(Host::realTime() - start, LONGEST_GAP_NS);
-    }
-
-    void onRetrace(uint32_t scale) {
-        const int64_t realNow = Host::realTime(), emulatedNow = Host::cycles().milliseconds;
-        real += std::min<int64_t>(realNow - lastReal, LONGEST_GAP_NS);
-        emulated += std::max<int64_t>(emulatedNow - lastEmulated, 0) * 1000000;
-        lastReal = realNow, lastEmulated = emulatedNow;
-        if (scale > 1 && emulated < PERIOD_NS) return;
-        // With `cycles=max` the emulator never lags: it starves the guest instead.
-        if (scale > 1 && !said && (real > emulated * 5 / 4 || waiting > emulated / 2)) {
-            Host::log("this computer cannot keep up with scale=" + std::to_string(scale));
-            said = true;
-        }
-        real = emulated = waiting = 0;
-    }
-
-private:
-    // A longer gap is a pause.
-    enum : int64_t { LONGEST_GAP_NS = 250000000, PERIOD_NS = 3000000000 };
-
-    int64_t lastReal = 0, lastEmulated = 0, real = 0, emulated = 0, waiting = 0;
-    bool said = false;
-};
-
 struct Size {
     uint32_t width, height;
 };
@@ -237,19 +206,20 @@ public:
     explicit Screen(Card<Host> &owner) : card(owner) {}
 
     // Shows one frame, or VGA if the card does not own the monitor.
-    void refresh(bool recording) {
-        const Size largest = Host::largestPicture();
+    void refresh() {
+        const Size screen = Host::screenSize(), largest = Host::largestPicture();
+        card.api.set_screen_size(card.handle, screen.width, screen.height);
         card.api.set_largest_picture(card.handle, largest.width, largest.height);
+        card.api.set_fixed_speed(card.handle, Host::hasFixedSpeed());
         const sst1_display display = displayThatFits();
         watchForAbandonment(display);
-        const bool shows = !hidden && display.flags & SST1_DISPLAY_ACTIVE;
-        pace.onRetrace(shows ? display.scale : 1);
-        if (!shows) return release();
+        if (display.scale != lastScale) Host::log("scale=" + std::to_string(display.scale));
+        lastScale = display.scale;
+        if (hidden || !(display.flags & SST1_DISPLAY_ACTIVE)) return release();
 
         if (!owned || !sameMode(display, shown) || !Host::keepsMode()) setMode(display);
         if (!Host::startFrame()) return;
-        if (!copied || display.changes != shown.changes || recording != marked)
-            copyPicture(display, recording);
+        if (!copied || display.changes != shown.changes) copyPicture(display);
         for (uint32_t line = 0; line < height; line++) Host::drawLine(&pixels[line * width]);
         Host::endFrame();
     }
@@ -263,14 +233,6 @@ public:
 
     // Puts the card's picture aside until it changes, or brings it back.
     void toggleHidden() { hidden = !hidden; }
-
-    void stepScale() {
-        // After a scale that did not fit into memory, the round starts again.
-        const uint32_t scale = currentDisplay().scale;
-        askedScale = scale < askedScale ? 1 : scale % SST1_MAX_SCALE + 1;
-        card.api.set_scale(card.handle, askedScale);
-        Host::log("scale=" + std::to_string(currentDisplay().scale));
-    }
 
     // A loaded state brings its own owner of the monitor, and its own output size.
     void followLoadedState(bool cardOwnsMonitor) {
@@ -324,8 +286,8 @@ private:
 
     // A program that ends without closing Glide leaves its last frame over the prompt.
     void watchForAbandonment(const sst1_display &display) {
-        if (display.changes != lastChanges) {
-            lastChanges = display.changes;
+        if (display.guest_changes != lastChanges) {
+            lastChanges = display.guest_changes;
             hidden = false;
             framesAtPrompt = 0;
         } else if (owned && framesAtPrompt < ABANDONED_AFTER_FRAMES) {
@@ -352,8 +314,7 @@ private:
         Host::setMode(width, height, hz);
     }
 
-    void copyPicture(const sst1_display &display, bool recording) {
-        if (marked && !recording) std::fill(pixels.begin(), pixels.end(), 0);
+    void copyPicture(const sst1_display &display) {
         sst1_target target = {};
         target.size = sizeof target;
         target.format = SST1_FORMAT_XRGB8888;
@@ -361,33 +322,15 @@ private:
         target.pixels = pixels.data();
         target.pitch = width * sizeof pixels[0];
         target.capacity = pixels.size() * sizeof pixels[0];
-        pace.timeWaiting([&] { card.api.scan_out(card.handle, &target); });
-        if (recording) drawRecordingMark();
+        card.api.scan_out(card.handle, &target);
         copied = true;
-        marked = recording;
         shown = display;
     }
 
-    // A red dot with a white rim, in the upper right corner.
-    void drawRecordingMark() {
-        const int32_t radius = int32_t(std::min<uint32_t>(width / 64, height / 4));
-        const int32_t inner = radius * 4 / 5;
-        const int32_t centerX = int32_t(width) - 2 * radius, centerY = 2 * radius;
-        for (int32_t y = -radius; y <= radius; y++) {
-            uint32_t *const center = &pixels[size_t(centerY + y) * width + size_t(centerX)];
-            for (int32_t x = -radius; x <= radius; x++) {
-                const int32_t distance = x * x + y * y;
-                if (distance < radius * radius)
-                    center[x] = distance < inner * inner ? 0xFF0000 : 0xFFFFFF;
-            }
-        }
-    }
-
     Card<Host> &card;
-    Pace<Host> pace = {};
-    bool owned = false, hidden = false, copied = false, marked = false;
+    bool owned = false, hidden = false, copied = false;
     uint64_t lastChanges = 0;
-    uint32_t framesAtPrompt = 0, askedScale = 0;
+    uint32_t framesAtPrompt = 0, lastScale = 1;
     sst1_display shown = {};
     uint32_t width = 0, height = 0;
     std::vector<uint32_t> pixels = {};
@@ -459,6 +402,9 @@ public:
         resume();
     }
 
+    // For a key, such as "scale=next". The card says in the picture what has come of it.
+    void setOptions(const char *options) { card.api.set_options(card.handle, options); }
+
     void toggleRecording() {
         if (card.api.is_recording(card.handle)) {
             card.api.stop_recording(card.handle);
@@ -499,7 +445,7 @@ private:
         clock.catchUp();
         const bool recording = card.api.is_recording(card.handle);
         if (plugged)
-            screen.refresh(recording);
+            screen.refresh();
         else
             screen.release();
         while (const char *message = card.api.next_message(card.handle)) Host::log(message);

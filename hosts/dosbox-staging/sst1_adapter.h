@@ -32,6 +32,11 @@ struct Host : Dosbox {
 
     static Size largestPicture() { return {WIDEST_PICTURE, HIGHEST_PICTURE}; }
 
+    static Size screenSize() {
+        const auto canvas = GFX_GetCanvasSizeInPixels();
+        return {uint32_t(canvas.w), uint32_t(canvas.h)};
+    }
+
     static void setMode(uint32_t width, uint32_t height, double hz) {
         ImageInfo image = {};
         VideoMode &mode = image.video_mode;
@@ -116,18 +121,9 @@ public:
     }
 };
 
-static void onTimer(uint32_t) { plugin->onTimer(); }
-
-static void onRecordKey(bool pressed) {
-    if (pressed && plugin) plugin->toggleRecording();
-}
-
-static void onMonitorKey(bool pressed) {
-    if (pressed && plugin) plugin->screen.toggleHidden();
-}
-
-static void onScaleKey(bool pressed) {
-    if (pressed && plugin) plugin->screen.stepScale();
+static void onTimer(uint32_t) {
+    plugin->onTimer();
+    sst1_timeHostKey();
 }
 
 // The patch calls the four functions below.
@@ -166,10 +162,12 @@ static bool powerOn(Settings &settings) {
     PCI_AddDevice(new Slot);
     plugin->plug(true);
     atPowerOff<powerOff>(settings);
-    constexpr uint32_t CTRL_ALT = PRIMARY_MOD | MMOD2;
-    MAPPER_AddHandler(onRecordKey, SDL_SCANCODE_R, CTRL_ALT, "sst1record", "Rec. Voodoo");
-    MAPPER_AddHandler(onMonitorKey, SDL_SCANCODE_V, CTRL_ALT, "sst1vga", "Voodoo/VGA");
-    MAPPER_AddHandler(onScaleKey, SDL_SCANCODE_E, CTRL_ALT, "sst1scale", "Voodoo Scale");
+    // sst1_host_key.h watches this one, and makes the letters go with it.
+    MAPPER_AddHandler([](bool) {}, SDL_SCANCODE_F12, 0, "sst1host", "Voodoo host");
+    for (const Key &key : Keys<decltype(plugin), &plugin>::all("sst1vga")) {
+        const auto letter = SDL_Scancode(SDL_SCANCODE_A + (key.letter - 'a'));
+        MAPPER_AddHandler(key.handler, letter, 0, key.name, key.label);
+    }
     return true;
 }
 
@@ -179,6 +177,8 @@ static PageHandler *window(Bitu page) {
 }
 
 } // namespace sst1
+
+bool sst1_hasCard() { return bool(sst1::plugin); }
 
 // Overlay 2.48 reads and writes the Pentium Pro's memory type registers, whatever the CPU, and the
 // emulator has neither instruction. The patch asks this at each exception. They read as zero.

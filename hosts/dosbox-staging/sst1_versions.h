@@ -14,6 +14,7 @@
 #include "cpu/paging.h"
 #include "cpu/registers.h"
 #include "dos/dos.h"
+#include "gui/common.h"
 #include "gui/mapper.h"
 #include "gui/render/render.h"
 #include "hardware/memory.h"

@@ -73,18 +73,9 @@ public:
 // Null while the card is off the bus.
 static Slot *slot = nullptr;
 
-static void onTimer(Bitu) { plugin->onTimer(); }
-
-static void onRecordKey(bool pressed) {
-    if (pressed) plugin->toggleRecording();
-}
-
-static void onMonitorKey(bool pressed) {
-    if (pressed) plugin->screen.toggleHidden();
-}
-
-static void onScaleKey(bool pressed) {
-    if (pressed) plugin->screen.stepScale();
+static void onTimer(Bitu) {
+    plugin->onTimer();
+    sst1_timeHostKey();
 }
 
 static void create(Section_prop &settings, uint32_t base) {
@@ -99,9 +90,10 @@ static void create(Section_prop &settings, uint32_t base) {
     }
     memory.reset(new Window<Host>(*plugin));
     joinSavedStates(*plugin);
-    MAPPER_AddHandler(onRecordKey, MK_t, MMODHOST, "sst1record", "Record Voodoo");
-    MAPPER_AddHandler(onMonitorKey, MK_v, MMODHOST, "sst1monitor", "Voodoo or VGA");
-    MAPPER_AddHandler(onScaleKey, MK_e, MMODHOST, "sst1scale", "Voodoo scale");
+    for (const Key &key : Keys<decltype(plugin), &plugin>::all("sst1monitor")) {
+        const auto letter = MapKeys(MK_a + (key.letter - 'a'));
+        MAPPER_AddHandler(key.handler, letter, MMODHOST, key.name, key.label);
+    }
 }
 
 static void onResetEnd(Section *) {
@@ -148,7 +140,9 @@ static PageHandler *window() { return slot ? memory.get() : nullptr; }
 
 } // namespace sst1
 
-// The patch calls these two from other files.
+// The patch calls these from other files.
+
+bool sst1_hasCard() { return bool(sst1::plugin); }
 
 // Whether VGA must draw no line. The buffer for one has the width of the card's picture meanwhile.
 bool sst1_hasMonitor() { return sst1::plugin && vga.draw.vga_override; }

@@ -43,6 +43,14 @@ struct Output : Dosbox {
 #endif
     }
 
+    static Size screenSize() {
+        const auto &desk = sdl.desktop;
+        if (desk.fullscreen) return desktop();
+        if (desk.window.width > 0) return {uint32_t(desk.window.width), uint32_t(desk.window.height)};
+        // Until the user has dragged it, these are zeros and the window follows the picture.
+        return {uint32_t(userResizeWindowWidth), uint32_t(userResizeWindowHeight)};
+    }
+
     static void setMode(uint32_t width, uint32_t height, double hz) {
         RENDER_EndUpdate(true);
         VGA_SetOverride(true);

@@ -14,7 +14,7 @@ fn draw(card: &mut Card) {
     ]);
 }
 
-/// The mean over each pixel's square, for a picture whose side shrinks from `from` to `to`.
+/// The mean over each pixel's square, for a picture whose side goes from `from` to `to`.
 fn averaged(samples: &[u32], from: u32, to: u32) -> Vec<u32> {
     let parts = |at: u32| (at * from..(at + 1) * from).map(move |part| part / to);
     let pixel = |x, y| {
@@ -99,4 +99,30 @@ fn a_state_loads_at_any_setting() {
             card.picture().pixels == enlarged(&mut native, scale) && card.save_state() == state
         );
     });
+}
+
+/// No public call makes the governor step down, but a new video mode takes the ceiling up at once,
+/// and the scale only after the next picture.
+#[test]
+fn an_automatic_scale_is_enlarged_to_the_screen() {
+    for (from, to) in [(1, 2), (1, 3), (1, 4), (2, 3), (2, 4), (3, 4)] {
+        for color in [16, 24] {
+            let fixed = format!("scale={from} color={color} filter=on gamma=off");
+            let [mut fixed, mut auto] = [&fixed, &format!("{fixed} scale=auto")].map(|options| {
+                let mut card = Card::new(&options.parse().unwrap()).unwrap();
+                card.start_up(64, 64);
+                card.set(VIDEO_DIMENSIONS, 63 | (64 * to / from - 1) << 16);
+                card.set_largest_picture(4096, 64 * to);
+                card.set(VIDEO_DIMENSIONS, 63 | 64 << 16);
+                card.mode(FbzMode::WRITE_COLOR | FbzMode::DITHER);
+                draw(&mut card);
+                card
+            });
+            let display = auto.display();
+            assert_eq!((display.scale, display.picture_width), (from, 64 * to));
+            let shown = [0..7, 7..64 * to].map(|lines| auto.shown_lines(lines)).concat();
+            assert!(shown == averaged(&fixed.shown_lines(0..64 * from), from, to), "{from} {to}");
+            assert_eq!(auto.display().scale, to);
+        }
+    }
 }

@@ -99,7 +99,18 @@ impl Card {
         lines: Range<u32>,
         outputs: impl Iterator<Item = &'a mut [B]>,
     ) {
-        self.device.scan_out(format, lines, outputs);
+        let ([width, height], notices) = (self.device.size(format), &self.watch.notices);
+        if notices.is_empty() {
+            self.device.scan_out(format, lines.clone(), outputs);
+        } else {
+            let mut outputs: Vec<_> = outputs.take(lines.len()).collect();
+            self.device.scan_out(format, lines.clone(), outputs.iter_mut().map(|it| &mut **it));
+            let zoom = self.device.zoom(format);
+            notices.draw(format, [width / zoom, height / zoom], zoom, lines.clone(), &mut outputs);
+        }
+        if lines.end == height {
+            self.end_picture();
+        }
     }
 
     /// Panics if drawing on any thread has.

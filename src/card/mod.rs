@@ -2,18 +2,21 @@
 
 mod internal;
 mod memory;
+mod settings;
+mod watch;
 
 use std::path::Path;
 
 use crate::device::Device;
+use crate::notices::Topic;
 use crate::regs::offset::STATUS;
 use crate::statistics::{Drain, Statistics};
 use crate::trace::{Op, Record, Recorder, Start};
 use crate::{
-    Board, Display, Error, Frame, OptionError, Options, Picture, StateError, Target, TargetError,
-    Warning, Width,
+    Board, Display, Error, Frame, Options, Picture, StateError, Target, TargetError, Warning, Width,
 };
 pub use memory::{Memory, MemoryError};
+use watch::Watch;
 
 /// A Voodoo Graphics card.
 ///
@@ -34,6 +37,7 @@ pub struct Card {
     /// Lets plain floats skip the checks for a recording and for a waiting swap, while there is
     /// neither. [`CLOSED`] is always safe, and the next write that goes the long way opens it.
     shortcut: u32,
+    watch: Watch,
 }
 
 /// With every address bit fixed, no float gets through.
@@ -51,7 +55,11 @@ impl Card {
     }
 
     fn of(device: Device, options: &Options, untouched: bool) -> Self {
-        Self { device, options: options.clone(), recorder: None, untouched, shortcut: CLOSED }
+        let (options, watch) = (options.clone(), Watch::default());
+        let mut card = Self { device, options, recorder: None, untouched, shortcut: CLOSED, watch };
+        card.follow_governor();
+        card.show_figures();
+        card
     }
 
     /// The board, which a loaded state can change.
@@ -73,6 +81,7 @@ impl Card {
         std::mem::swap(device.renderer.warnings(), self.device.renderer.warnings());
         device.display_changes += self.device.display_changes + 1;
         (self.device, self.shortcut) = (device, CLOSED);
+        self.follow_governor();
     }
 
     /// Reads a byte of PCI configuration space.
@@ -208,11 +217,18 @@ impl Card {
 
     /// Who owns the monitor, and the picture's size and rate. It never waits.
     pub fn display(&mut self) -> Display {
-        self.device.display()
+        if self.is_watched() {
+            self.keep_watch();
+        }
+        let display = self.device.display();
+        Display { changes: display.changes + self.watch.notices.changes, ..display }
     }
 
     /// Copies lines of the displayed buffer into `target`. It waits only for drawing into that
     /// buffer. If `target` is refused, nothing is written.
+    ///
+    /// Only here do [`Options::messages`] and [`Options::stats`] show. With `scale=auto`, the scale
+    /// changes after the picture's last line.
     pub fn scan_out(&mut self, target: Target<'_>) -> Result<(), TargetError> {
         let Target { format, lines, pixels, pitch } = target;
         let line_bytes = self.line_bytes(format, lines.clone(), pitch, pixels.len())?;
@@ -232,26 +248,8 @@ impl Card {
     pub fn picture(&mut self) -> Picture {
         let mut pixels = Vec::new();
         let [width, height] = self.device.read_enhanced_front(&mut pixels);
+        self.end_picture();
         Picture { width, height, pixels }
-    }
-
-    /// Changes [`Options::scale`] in mid-game. What is on the screen gains or loses its detail when
-    /// it is next drawn. Where memory is short, the card takes the largest scale that fits and gives
-    /// a [`Warning`].
-    pub fn set_scale(&mut self, scale: u32) -> Result<(), OptionError> {
-        let options = Options { scale, ..self.options.clone() };
-        options.check()?;
-        self.device.follow_enhancement(&options);
-        self.options = options;
-        Ok(())
-    }
-
-    /// Changes [`Options::largest_picture`].
-    pub fn set_largest_picture(&mut self, width: u32, height: u32) {
-        if std::mem::replace(&mut self.options.largest_picture, [width, height]) != [width, height]
-        {
-            self.device.follow_monitor(&self.options);
-        }
     }
 
     /// Returns once every command that has left the FIFO is drawn. Only benchmarks need it.
@@ -290,15 +288,19 @@ impl Card {
         } else {
             Start::saved(self.save_state())?
         };
-        let recorder = Recorder::new(path, &start)?;
+        let recorder = Recorder::new(path, &start)
+            .inspect_err(|error| self.tell(Topic::Recording, error.to_string()))?;
         self.end_recording();
         tracing::info!(path = %recorder.path().display(), "recording");
         if recorder.path() != path {
             let (wanted, taken) = (path.into(), recorder.path().into());
             self.device.renderer.warnings().give(Warning::NameTaken { wanted, taken });
         }
+        let name = recorder.path().file_name().unwrap_or_default().display();
+        self.tell(Topic::Recording, format!("recording to {name}"));
         self.recorder = Some(Box::new(recorder));
         self.shortcut = CLOSED;
+        self.follow_recording();
         Ok(())
     }
 

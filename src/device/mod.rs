@@ -16,6 +16,7 @@ mod texture_port;
 mod throttle;
 
 use crate::chip::{Chip, FloatWrites};
+use crate::pace::Tally;
 use crate::regs::FbiInit0;
 use crate::render::Renderer;
 use crate::simd::InstructionSet;
@@ -55,13 +56,15 @@ pub(crate) struct Device {
     host_can_stall: bool,
     /// Rises whenever the display may have changed.
     pub display_changes: u64,
+    pub tally: Tally,
     observer: Option<Box<dyn Observer>>,
 }
 
 impl Device {
-    /// A `board` at power-on. `options` have been checked.
+    /// A `board` at power-on. `options` have been checked. An automatic scale starts as 1.
     pub fn new(board: Board, options: &Options) -> Self {
         let backend = options.backend.unwrap_or_default();
+        let scale = if options.has_auto_scale() { 1 } else { options.scale };
         Self {
             board,
             pci: Pci::default(),
@@ -77,11 +80,12 @@ impl Device {
             polls: Polls::default(),
             busy_reads: BusyReads::default(),
             plain_status: options.plain_status,
-            renderer: Renderer::new(board, options),
+            renderer: Renderer::new(board, &Options { scale, ..options.clone() }),
             monitor: Monitor::new(options),
             vsync: options.vsync,
             host_can_stall: options.host_can_stall,
             display_changes: 0,
+            tally: Tally::default(),
             observer: None,
             open_level: OpenLevel::default(),
         }

@@ -16,6 +16,11 @@ pub(super) struct Monitor {
     gamma: Gamma,
     /// The largest picture that is wanted.
     limits: [u32; 2],
+    downsample: bool,
+    /// With `scale=auto`, the screen's size.
+    screen: Option<[u32; 2]>,
+    /// The card's own lines, on their way to being enlarged.
+    lines: Vec<u32>,
     /// The count of swaps when the host last took a whole enhanced picture.
     scanned: Option<u64>,
 }
@@ -26,21 +31,25 @@ impl Monitor {
             scan_out: ScanOut::new(options),
             gamma: options.gamma,
             limits: if options.downsample { [0; 2] } else { options.largest_picture },
+            downsample: options.downsample,
+            screen: options.has_auto_scale().then_some(options.screen_size),
+            lines: Vec::new(),
             scanned: None,
         }
     }
 }
 
 impl Device {
-    /// Takes over a change of the scale.
+    /// Takes over a change of the samples. The scale is a number.
     pub fn follow_enhancement(&mut self, options: &Options) {
         if self.renderer.follow_options(self.board, options, &self.chip) {
             self.chip.changed = true;
-            self.follow_monitor(options);
+            self.monitor.scanned = None;
+            self.display_changes += 1;
         }
     }
 
-    /// Takes over a change of the largest picture.
+    /// Takes over a change in how the picture is shown.
     pub fn follow_monitor(&mut self, options: &Options) {
         self.monitor = Monitor::new(options);
         self.display_changes += 1;
@@ -59,6 +68,7 @@ impl Device {
             height,
             refresh: self.video.beam.refresh(),
             changes: self.display_changes,
+            guest_changes: self.display_changes,
             swaps: self.swaps.shown,
             picture_width,
             picture_height,
@@ -72,15 +82,36 @@ impl Device {
 
     /// The width and height of what is scanned out in `format`.
     pub fn size(&self, format: PixelFormat) -> [u32; 2] {
-        let scale = if format == PixelFormat::Rgb565 { 1 } else { self.shown_scale() };
-        self.video.size.map(|side| scale * side)
+        self.video.size.map(|side| self.zoom(format) * side)
     }
 
-    /// The largest that fits the host.
+    /// Its pixels each way for each of the card's.
+    pub fn zoom(&self, format: PixelFormat) -> u32 {
+        if format == PixelFormat::Rgb565 { 1 } else { self.shown_scale() }
+    }
+
+    /// An automatic scale moves beneath a picture of one size.
     fn shown_scale(&self) -> u32 {
+        let is_auto = self.monitor.screen.is_some();
+        self.fitting(if is_auto { self.ceiling() } else { self.renderer.scale() })
+    }
+
+    /// The largest scale up to `most` that fits the host.
+    fn fitting(&self, most: u32) -> u32 {
         let ([width, height], [widest, highest]) = (self.video.size, self.monitor.limits);
-        let fits = |scale: &u32| scale * width <= widest && scale * height <= highest;
-        (2..=self.renderer.scale()).rfind(fits).unwrap_or(1)
+        (2..=most).rfind(|scale| scale * width <= widest && scale * height <= highest).unwrap_or(1)
+    }
+
+    /// The largest scale that is worth drawing: the nearest to the screen's that fits the host.
+    pub fn ceiling(&self) -> u32 {
+        if self.monitor.downsample {
+            return Options::MAX_SCALE;
+        }
+        let sides = self.monitor.screen.unwrap_or_default().into_iter().zip(self.video.size);
+        let nearest = sides
+            .filter(|&(screen, _)| screen > 0)
+            .filter_map(|(screen, side)| screen.saturating_add(side / 2).checked_div(side));
+        self.fitting(nearest.fold(Options::MAX_SCALE, u32::min))
     }
 
     fn view(&self, buffer: u8, gamma: Gamma) -> View {
@@ -94,20 +125,12 @@ impl Device {
         lines: Range<u32>,
         mut outputs: impl Iterator<Item = &'a mut [B]>,
     ) {
-        let (layout, buffer, [width, height]) =
-            (self.chip.layout(), self.swaps.displayed, self.video.size);
+        let (buffer, [_, height]) = (self.swaps.displayed, self.video.size);
         if format == PixelFormat::Rgb565 || !self.renderer.is_enhanced() {
-            let blank = self.blank();
-            return self.monitor.scan_out.run(
-                &self.video,
-                blank,
-                format,
-                lines,
-                outputs,
-                |rows, words| {
-                    self.renderer.read_rows(layout, buffer, rows, width as usize, words);
-                },
-            );
+            return match self.zoom(format) {
+                1 => self.scan_pixels(format, lines, outputs),
+                zoom => self.enlarge_pixels(zoom, lines, outputs),
+            };
         }
         let view = self.view(buffer, self.monitor.gamma);
         if self.blank() {
@@ -120,6 +143,48 @@ impl Device {
             self.monitor.scanned = Some(self.swaps.shown);
             self.present_ahead();
         }
+    }
+
+    fn scan_pixels<'a, B: Byte>(
+        &mut self,
+        format: PixelFormat,
+        lines: Range<u32>,
+        outputs: impl Iterator<Item = &'a mut [B]>,
+    ) {
+        let (layout, buffer, blank) = (self.chip.layout(), self.swaps.displayed, self.blank());
+        let width = self.video.size[0] as usize;
+        self.monitor.scan_out.run(&self.video, blank, format, lines, outputs, |rows, words| {
+            self.renderer.read_rows(layout, buffer, rows, width, words);
+        });
+    }
+
+    /// The card's own picture, filter and all, with each pixel repeated.
+    fn enlarge_pixels<'a, B: Byte>(
+        &mut self,
+        zoom: u32,
+        lines: Range<u32>,
+        outputs: impl Iterator<Item = &'a mut [B]>,
+    ) {
+        let (width, rows) =
+            (self.video.size[0] as usize, lines.start / zoom..lines.end.div_ceil(zoom));
+        if width == 0 {
+            return;
+        }
+        let mut pixels = std::mem::take(&mut self.monitor.lines);
+        pixels.resize(width * (rows.len() + zoom as usize), 0);
+        let (large, small) = pixels.split_at_mut(width * zoom as usize);
+        self.scan_pixels(
+            PixelFormat::Xrgb8888,
+            rows.clone(),
+            small.as_mut_bytes().chunks_mut(4 * width),
+        );
+        for (y, out) in lines.clone().zip(outputs) {
+            if y == lines.start || y % zoom == 0 {
+                repeat(&small[(y / zoom - rows.start) as usize * width..][..width], zoom, large);
+            }
+            B::copy(out, large.as_bytes());
+        }
+        self.monitor.lines = pixels;
     }
 
     /// Shows `take` these lines of the picture. Without samples for it, each pixel is repeated.
@@ -171,6 +236,18 @@ impl Device {
         let view = self.view(self.chip.front, Gamma::Off);
         self.read_enhanced(view, 0..height, |line| pixels.extend_from_slice(line));
         [width, height]
+    }
+}
+
+fn repeat(pixels: &[u32], times: u32, out: &mut [u32]) {
+    // With a constant, it is done in vectors.
+    fn by<const TIMES: usize>(pixels: &[u32], out: &mut [u32]) {
+        out.as_chunks_mut().0.iter_mut().zip(pixels).for_each(|(out, &it)| *out = [it; TIMES]);
+    }
+    match times {
+        2 => by::<2>(pixels, out),
+        3 => by::<3>(pixels, out),
+        _ => by::<4>(pixels, out),
     }
 }
 

@@ -68,6 +68,15 @@ impl Device {
         self.chip.rotate_buffers();
         self.swaps.latest = Some(command);
         self.renderer.end_frame();
+        self.count_frame(command);
+    }
+
+    fn count_frame(&mut self, command: SwapCommand) {
+        let retraces = if command.contains(SwapCommand::WAIT) { command.interval() + 1 } else { 1 };
+        let due_ns =
+            (u64::from(retraces) * self.video.beam.frame_ns()).max(self.throttle.least_ns());
+        self.tally.frames += 1;
+        self.tally.due_ns = self.tally.due_ns.saturating_add(due_ns);
     }
 
     fn show(&mut self) {
@@ -137,6 +146,8 @@ impl Device {
     }
 
     fn pass_retraces(&mut self, mut retraces: u64) {
+        let ns = retraces.saturating_mul(self.video.beam.frame_ns());
+        self.tally.emulated_ns = self.tally.emulated_ns.saturating_add(ns);
         while let Some(wait) = self.retraces_to_wait().filter(|&wait| wait <= retraces) {
             retraces -= wait;
             self.throttle.pass_retraces(wait, &self.video.beam);

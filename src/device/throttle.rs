@@ -24,6 +24,11 @@ impl Throttle {
         matches!(self.limit, MaxFps::Rate(_))
     }
 
+    /// What that rate leaves a frame, or 0.
+    pub fn least_ns(&self) -> u64 {
+        if let MaxFps::Rate(rate) = self.limit { 1_000_000_000 / u64::from(rate.get()) } else { 0 }
+    }
+
     /// How many retraces must start before the next swap.
     pub fn retraces_to_wait(&self, beam: &Beam) -> u64 {
         if self.debt_ns > 0 && beam.runs() { self.debt_ns / beam.frame_ns() } else { 0 }
@@ -34,9 +39,7 @@ impl Throttle {
         self.debt_ns = match self.limit {
             MaxFps::Off => 0,
             MaxFps::Refresh => beam.frame_ns(),
-            MaxFps::Rate(rate) => {
-                self.debt_ns.min(beam.frame_ns()) + 1_000_000_000 / u64::from(rate.get())
-            }
+            MaxFps::Rate(_) => self.debt_ns.min(beam.frame_ns()) + self.least_ns(),
         };
     }
 

@@ -20,7 +20,7 @@ pub(crate) struct View {
     pub buffer: u8,
     /// In the card's pixels.
     pub size: [u32; 2],
-    /// Its pixels each way for each of the card's: the samples', or fewer.
+    /// Its pixels each way for each of the card's: the samples', or any other number.
     pub scale: u32,
     pub curves: [Curve; 3],
 }
@@ -72,7 +72,15 @@ impl Presentation {
         let (from, to) = (self.enhancement.scale as usize, self.view.scale as usize);
         let mut channels: [Line; 3] = [[0; _]; 3];
         let mut sums = channels;
-        for (line, out) in out.chunks_mut(to * self.view.size[0] as usize).enumerate() {
+        let width = to * self.view.size[0] as usize;
+        for line in 0..to {
+            if line > 0
+                && (0..from).all(|it| share(it, line, from, to) == share(it, line - 1, from, to))
+            {
+                out.copy_within((line - 1) * width..line * width, line * width);
+                continue;
+            }
+            let out = &mut out[line * width..][..width];
             for (x, out) in (0..).step_by(from * RUN).zip(out.chunks_mut(to * RUN)) {
                 let count = out.len() / to * from;
                 for part in 0..from {
@@ -84,7 +92,7 @@ impl Presentation {
                     self.fetch_channels(simd, &mut channels, count, |blue, words| {
                         fetch(blue, x, row, words)
                     });
-                    if to < from {
+                    if to != from {
                         for (sums, channel) in sums.iter_mut().zip(&channels) {
                             sums.iter_mut()
                                 .zip(&channel[..count])
@@ -92,7 +100,7 @@ impl Presentation {
                         }
                     }
                 }
-                if to < from {
+                if to != from {
                     for (sums, channel) in sums.iter_mut().zip(&mut channels) {
                         average(from, to, &sums[..count], channel);
                         sums[..count].fill(0);
@@ -145,9 +153,15 @@ fn average(from: usize, to: usize, sums: &[u16], out: &mut Line) {
         }
     }
     match (from, to) {
-        (2, _) => by::<2, 1>(sums, out),
+        (1, 2) => by::<1, 2>(sums, out),
+        (1, 3) => by::<1, 3>(sums, out),
+        (1, _) => by::<1, 4>(sums, out),
+        (2, 1) => by::<2, 1>(sums, out),
+        (2, 3) => by::<2, 3>(sums, out),
+        (2, _) => by::<2, 4>(sums, out),
         (3, 1) => by::<3, 1>(sums, out),
-        (3, _) => by::<3, 2>(sums, out),
+        (3, 2) => by::<3, 2>(sums, out),
+        (3, _) => by::<3, 4>(sums, out),
         (_, 1) => by::<4, 1>(sums, out),
         (_, 2) => by::<4, 2>(sums, out),
         _ => by::<4, 3>(sums, out),

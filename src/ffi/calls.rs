@@ -231,7 +231,7 @@ pub unsafe extern "C" fn display(handle: Option<&mut Handle>, out: *mut DisplayS
         (state.changes, state.swaps) = (display.changes, display.swaps);
         (state.picture_width, state.picture_height) =
             (display.picture_width, display.picture_height);
-        state.scale = display.scale;
+        (state.scale, state.guest_changes) = (display.scale, display.guest_changes);
         Ok(())
     });
     // SAFETY: the host passes the struct to be filled in.
@@ -240,7 +240,27 @@ pub unsafe extern "C" fn display(handle: Option<&mut Handle>, out: *mut DisplayS
 }
 
 pub extern "C" fn set_largest_picture(handle: Option<&mut Handle>, width: u32, height: u32) {
-    with_card(handle, |card| card.set_largest_picture(width, height));
+    with_card(handle, |card| with_default_rounding(|| card.set_largest_picture(width, height)));
+}
+
+pub extern "C" fn set_screen_size(handle: Option<&mut Handle>, width: u32, height: u32) {
+    with_card(handle, |card| with_default_rounding(|| card.set_screen_size(width, height)));
+}
+
+pub extern "C" fn set_fixed_speed(handle: Option<&mut Handle>, fixed: i32) {
+    with_card(handle, |card| card.set_fixed_speed(fixed != 0));
+}
+
+pub unsafe extern "C" fn set_options(
+    handle: Option<&mut Handle>,
+    options: *const c_char,
+) -> Status {
+    status(handle, |card| {
+        // SAFETY: the host vouches for the text, which is only used here.
+        let options = unsafe { text(options, "the options") }?
+            .ok_or_else(|| Refusal::argument("the options are null"))?;
+        Ok(card.set_options(options)?)
+    })
 }
 
 pub extern "C" fn set_scale(handle: Option<&mut Handle>, scale: u32) -> Status {

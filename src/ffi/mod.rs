@@ -54,6 +54,9 @@ pub struct Api {
     read_memory: unsafe extern "C" fn(Option<&mut Handle>, u32, usize, *mut u8, usize) -> Status,
     write_memory: unsafe extern "C" fn(Option<&mut Handle>, u32, usize, *const u8, usize) -> Status,
     recording_path: extern "C" fn(Option<&mut Handle>) -> *const c_char,
+    set_options: unsafe extern "C" fn(Option<&mut Handle>, *const c_char) -> Status,
+    set_screen_size: extern "C" fn(Option<&mut Handle>, u32, u32),
+    set_fixed_speed: extern "C" fn(Option<&mut Handle>, i32),
 }
 
 static API: Api = Api {
@@ -88,6 +91,9 @@ static API: Api = Api {
     read_memory,
     write_memory,
     recording_path,
+    set_options,
+    set_screen_size,
+    set_fixed_speed,
 };
 
 // SAFETY: the name carries the library's prefix, so no other symbol has it.

@@ -17,6 +17,7 @@ pub struct OptionEntry {
     values: *const *const c_char,
     minimum: f64,
     maximum: f64,
+    changeable: i32,
 }
 
 // SAFETY: what it points to is never changed or freed.
@@ -43,6 +44,7 @@ static ENTRIES: LazyLock<Vec<OptionEntry>> = LazyLock::new(|| {
             values: values.leak().as_ptr(),
             minimum,
             maximum,
+            changeable: option.changeable.into(),
         }
     });
     entries.collect()

@@ -65,11 +65,12 @@ pub struct DisplayState {
     pub picture_height: u32,
     pub scale: u32,
     pub reserved: u32,
+    pub guest_changes: u64,
 }
 
 impl Growing for DisplayState {
     const NAME: &str = "sst1_display";
-    const SIZES: &[usize] = &[48, 64];
+    const SIZES: &[usize] = &[48, 64, 72];
 }
 
 /// `sst1_target`.

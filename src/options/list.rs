@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use super::change::CHANGEABLE;
 use super::text::choose;
 use super::{
     Filter, GAMMAS, Gamma, MAX_FPS, MaxFps, OptionError, bad_rate, bad_scale, bad_threads,
@@ -24,6 +25,8 @@ pub struct OptionInfo {
     pub default: Option<&'static str>,
     /// A sentence or two for the user.
     pub help: &'static str,
+    /// [`Card::set_options`](crate::Card::set_options) can change it.
+    pub changeable: bool,
 }
 
 /// What an option takes besides its words.
@@ -58,11 +61,23 @@ macro_rules! options {
             /// Whether the host can make its CPU wait. If not, an access that would stall completes
             /// the waiting swaps early. This has no text form either.
             pub host_can_stall: bool,
+            /// The pixels of the host's window or screen, or zeros if it cannot tell. `scale=auto`
+            /// draws no finer than they show. It has no text form.
+            pub screen_size: [u32; 2],
+            /// The emulated CPU does a set amount of work in each emulated second, however little
+            /// real time the drawing leaves it. It has no text form.
+            pub fixed_speed: bool,
         }
 
         impl Default for Options {
             fn default() -> Self {
-                Self { $($field: default_of(&$words),)* largest_picture: [0; 2], host_can_stall: true }
+                Self {
+                    $($field: default_of(&$words),)*
+                    largest_picture: [0; 2],
+                    host_can_stall: true,
+                    screen_size: [0; 2],
+                    fixed_speed: false,
+                }
             }
         }
 
@@ -75,8 +90,24 @@ macro_rules! options {
                     let values: Vec<_> = words.iter().map(|&(word, _)| word).collect();
                     let kind = [$($kind,)? Choice][0].clone();
                     let help = concat!($($help),+).trim();
-                    OptionInfo { key: $key, default: values.first().copied(), values, kind, help }
+                    let (default, changeable) = (values.first().copied(), CHANGEABLE.contains(&$key));
+                    OptionInfo { key: $key, default, values, kind, help, changeable }
                 }),*]
+            }
+
+            /// The word that comes so many `steps` after the option's own, going round.
+            pub(super) fn word(&self, key: &str, steps: usize) -> &'static str {
+                match key {
+                    $($key => word_after(&self.$field, steps, &$words),)*
+                    _ => "",
+                }
+            }
+
+            pub(super) fn same(&self, other: &Self, key: &str) -> bool {
+                match key {
+                    $($key => self.$field == other.$field,)*
+                    _ => true,
+                }
             }
 
             /// `key` is one of the list's.
@@ -114,15 +145,19 @@ options! {
     plain_status: bool = "status" [("paced", false), ("plain", true)];
     /// Lets the emulator rest while the game only waits for the card.
     idle: bool = "idle" ON;
-    /// Draws at so many times the resolution.
-    scale: u32 = "scale" [("1", 1), ("2", 2), ("3", 3), ("4", 4)], Choice
-        => |text| text.trim_end_matches(['x', 'X']).parse().map_err(|_| bad_scale(text));
+    /// Draws at so many times the resolution. auto takes the most that the screen shows and the computer sustains.
+    scale: u32 = "scale" [("1", 1), ("2", 2), ("3", 3), ("4", 4), ("auto", Options::AUTO_SCALE)], Choice
+        => |text| text.trim_end_matches(['x', 'X']).parse().ok().filter(|&it| it != Self::AUTO_SCALE).ok_or_else(|| bad_scale(text));
     /// Bits a pixel. With 24 there is no dither.
     true_color: bool = "color" [("16", false), ("24", true)];
     /// Averages the picture down to the card's size, as antialiasing.
     downsample: bool = "downsample" OFF;
     /// Keeps text and other sprites at the card's own resolution, where they stay sharp.
     crisp_2d: bool = "crisp_2d" ON;
+    /// Tells in the picture of new settings, of recordings and of a computer that falls behind.
+    messages: bool = "messages" OFF;
+    /// Shows the frame rate in the picture, with the scale and what limits the rate.
+    stats: bool = "stats" OFF;
 }
 
 const ON: [(&str, bool); 2] = [("on", true), ("off", false)];
@@ -136,6 +171,11 @@ fn backends() -> Vec<(&'static str, Option<Backend>)> {
 /// The first word's value. An option without words has none by default.
 fn default_of<T: Clone + Default>(words: &[(&str, T)]) -> T {
     words.first().map(|(_, value)| value.clone()).unwrap_or_default()
+}
+
+fn word_after<T: PartialEq>(value: &T, steps: usize, words: &[(&'static str, T)]) -> &'static str {
+    let own = words.iter().position(|(_, it)| it == value);
+    own.map_or("", |own| words[(own + steps) % words.len()].0)
 }
 
 type Parser<T> = fn(&str) -> Result<T, OptionError>;

@@ -1,5 +1,6 @@
 //! The user's options, and their `key=value` text form.
 
+mod change;
 mod list;
 mod text;
 
@@ -65,6 +66,9 @@ impl Options {
     pub const MAX_THREADS: usize = 256;
     /// The greatest scale.
     pub const MAX_SCALE: u32 = Enhancement::MAX_SCALE as u32;
+    /// The [`scale`](Self::scale) that stands for `scale=auto`. The card then measures real time
+    /// in [`Card::display`](crate::Card::display), which the host must call at each retrace.
+    pub const AUTO_SCALE: u32 = u32::MAX;
     /// The longest text that is parsed, in bytes.
     pub const MAX_TEXT_BYTES: usize = 8192;
 
@@ -80,7 +84,7 @@ impl Options {
         if let Some(threads) = self.threads.filter(|threads| threads.get() > Self::MAX_THREADS) {
             return Err(bad_threads(&threads.to_string()));
         }
-        if !(1..=Self::MAX_SCALE).contains(&self.scale) {
+        if !(1..=Self::MAX_SCALE).contains(&self.scale) && !self.has_auto_scale() {
             return Err(bad_scale(&self.scale.to_string()));
         }
         if let MaxFps::Rate(rate) = self.max_fps
@@ -94,6 +98,12 @@ impl Options {
         }
     }
 
+    /// Whether the card chooses the scale.
+    pub fn has_auto_scale(&self) -> bool {
+        self.scale == Self::AUTO_SCALE
+    }
+
+    /// The scale is a number by now.
     pub(crate) fn enhancement(&self) -> Option<Enhancement> {
         let Self { scale, true_color, crisp_2d, .. } = *self;
         (scale > 1 || true_color).then_some(Enhancement {
@@ -138,7 +148,7 @@ fn bad_threads(value: &str) -> OptionError {
 
 fn bad_scale(value: &str) -> OptionError {
     OptionError(format!(
-        "scale must be a whole number from 1 to {}, not {value:?}",
+        "scale must be auto or a whole number from 1 to {}, not {value:?}",
         Options::MAX_SCALE
     ))
 }

@@ -18,37 +18,46 @@ impl Options {
     /// The text has `key=value` items parted by spaces or commas. A value may stand in quotes, and
     /// has no escapes, so that Windows paths can be typed as they are.
     pub fn with_text(mut self, text: &str) -> Result<Self, OptionError> {
-        if text.len() > Self::MAX_TEXT_BYTES {
-            return Err(OptionError(format!(
-                "the options are longer than {} bytes",
-                Self::MAX_TEXT_BYTES
-            )));
-        }
-        let keys: Vec<_> = Self::list().iter().map(|option| (option.key, option.key)).collect();
-        let mut rest = text.trim_start_matches(parts_items);
-        let mut after_bare_path = false;
-        while !rest.is_empty() {
-            let (word, after) =
-                rest.split_at(rest.find(|c| parts_items(c) || c == '=').unwrap_or(rest.len()));
-            let after = after.trim_start().strip_prefix('=');
-            let key = choose("option", &word.to_lowercase(), &keys);
-            if key.is_err() && after.is_none() && after_bare_path {
-                return Err(OptionError(format!(
-                    "{word:?} is no option: put a path with spaces or commas in double quotes"
-                )));
-            }
-            let (key, after) = (key?, after.unwrap_or_default());
-            let (value, next) = split_value(after)
-                .ok_or_else(|| OptionError(format!("option {key} lacks its closing quote")))?;
-            if value.is_empty() {
-                return Err(OptionError(format!("option {key} needs a value, as in {key}=VALUE")));
-            }
-            self.set(key, value)?;
-            after_bare_path = key == "record" && after.trim_start().starts_with(value);
-            rest = next.trim_start_matches(parts_items);
-        }
+        for_each_item(text, |key, value| self.set(key, value))?;
         Ok(self)
     }
+}
+
+/// Shows `take` each key, which is one of the list's, with its value.
+pub(super) fn for_each_item(
+    text: &str,
+    mut take: impl FnMut(&'static str, &str) -> Result<(), OptionError>,
+) -> Result<(), OptionError> {
+    if text.len() > Options::MAX_TEXT_BYTES {
+        return Err(OptionError(format!(
+            "the options are longer than {} bytes",
+            Options::MAX_TEXT_BYTES
+        )));
+    }
+    let keys: Vec<_> = Options::list().iter().map(|option| (option.key, option.key)).collect();
+    let mut rest = text.trim_start_matches(parts_items);
+    let mut after_bare_path = false;
+    while !rest.is_empty() {
+        let (word, after) =
+            rest.split_at(rest.find(|c| parts_items(c) || c == '=').unwrap_or(rest.len()));
+        let after = after.trim_start().strip_prefix('=');
+        let key = choose("option", &word.to_lowercase(), &keys);
+        if key.is_err() && after.is_none() && after_bare_path {
+            return Err(OptionError(format!(
+                "{word:?} is no option: put a path with spaces or commas in double quotes"
+            )));
+        }
+        let (key, after) = (key?, after.unwrap_or_default());
+        let (value, next) = split_value(after)
+            .ok_or_else(|| OptionError(format!("option {key} lacks its closing quote")))?;
+        if value.is_empty() {
+            return Err(OptionError(format!("option {key} needs a value, as in {key}=VALUE")));
+        }
+        take(key, value)?;
+        after_bare_path = key == "record" && after.trim_start().starts_with(value);
+        rest = next.trim_start_matches(parts_items);
+    }
+    Ok(())
 }
 
 fn parts_items(c: char) -> bool {

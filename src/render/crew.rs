@@ -21,6 +21,7 @@ use super::batch::Batch;
 use crate::pipeline::{Band, Workspace};
 use crate::process::{Forked, Owner, with_quiet_threads};
 use crate::simd::{InstructionSet, dispatch, with_default_rounding};
+use crate::stopwatch::{Load, SharedStopwatch};
 
 /// The most batches that can be under way: more than a frame's worth, so that a host at play can
 /// hand a whole frame over and go on.
@@ -44,6 +45,7 @@ struct Shared {
     progress: Channel<()>,
     /// The first panic on any thread.
     failure: OnceLock<String>,
+    stopwatch: SharedStopwatch,
 }
 
 #[repr(align(128))]
@@ -94,6 +96,7 @@ impl Crew {
             tickets: Channel::new(bands + workers),
             progress: Channel::new(1),
             failure: OnceLock::new(),
+            stopwatch: SharedStopwatch::default(),
         });
         // A pool does not join its threads, and a host may unload the library once the card is gone.
         let owner = Owner::this_process();
@@ -107,7 +110,7 @@ impl Crew {
         crew.pool.insert(pool).spawn_broadcast(move |thread| {
             let mut workspace = Workspace::new();
             while shared.tickets.receive() {
-                shared.draw_next(thread.index(), &mut workspace);
+                shared.stopwatch.time(|| shared.draw_next(thread.index(), &mut workspace));
             }
         });
         tracing::debug!(workers, bands, "started threads");
@@ -141,6 +144,12 @@ impl Crew {
             Ok(true) => self.shared.draw_next(self.threads.len(), workspace),
             _ => self.shared.progress.receive(),
         }
+    }
+
+    /// That of these threads alone.
+    pub fn take_load(&self, measures_on: bool) -> Load {
+        let [drawn, crowded] = self.shared.stopwatch.take(measures_on);
+        Load { drawn, crowded, workers: self.threads.len(), ..Load::default() }
     }
 
     /// Panics if drawing has, or if this is a forked child, which would wait for ever.

@@ -6,11 +6,13 @@ use std::ops::Range;
 use std::slice::from_ref;
 use std::sync::Arc;
 
+use super::Renderer;
 use super::batch::{Batch, FULL};
 use super::crew::{BATCHES, Crew};
 use super::memory::MAX_BANDS;
 use crate::pipeline::{Band, DrawState, Pipeline, Setup, Tables, Triangle, Undecoded, Workspace};
 use crate::simd::{InstructionSet, dispatch, with_default_rounding};
+use crate::stopwatch::{Load, Stopwatch};
 use crate::warning::{Warning, Warnings};
 
 /// What the batches beside the open one may hold. Real programs' take up to 11 MiB.
@@ -45,7 +47,19 @@ pub(super) struct Queue {
     lent: bool,
     /// For what the host's thread draws.
     workspace: Box<Workspace>,
+    /// Times that, and its waits.
+    stopwatch: Stopwatch,
     pub warnings: Warnings,
+}
+
+impl Renderer {
+    /// What drawing has cost since this was last asked. It is only measured while `measures_on`.
+    pub fn take_load(&mut self, measures_on: bool) -> Load {
+        let Queue { stopwatch, crew, unstarted, .. } = &mut self.queue;
+        let unstarted = Load { workers: *unstarted, ..Load::default() };
+        let others = crew.as_ref().map_or(unstarted, |crew| crew.take_load(measures_on));
+        Load { waited: stopwatch.take(measures_on), ..others }
+    }
 }
 
 impl Queue {
@@ -61,6 +75,7 @@ impl Queue {
             crew: None,
             lent: false,
             workspace: Workspace::new(),
+            stopwatch: Stopwatch::default(),
             warnings: Warnings::default(),
         }
     }
@@ -100,11 +115,13 @@ impl Queue {
             if self.lent {
                 self.hand_over(bands.len());
             } else {
+                let start = self.stopwatch.start();
                 with_default_rounding(|| {
                     for band in self.open.bands() {
                         dispatch!(self.set, simd => self.open.draw(simd, &mut self.workspace, &mut bands[band], band));
                     }
                 });
+                self.stopwatch.stop(start);
             }
         }
         self.open.clear();
@@ -135,12 +152,14 @@ impl Queue {
         let tables = &Tables { states, triangles, tmu1, undecoded, ..self.open.tables() };
         let (work, draw) = (&mut *self.workspace, &tables.draw(0));
         let band = own.tiled_for(draw.program.surface);
+        let start = self.stopwatch.start();
         with_default_rounding(|| {
             dispatch!(self.set, simd => {
                 Pipeline { simd, work, band, draw }.triangles([0].into_iter());
                 work.settle(simd, band, tables);
             })
         });
+        self.stopwatch.stop(start);
     }
 
     fn hand_over(&mut self, bands: usize) {
@@ -199,7 +218,9 @@ impl Queue {
         for band in wanted.clone() {
             crew.try_band(band).map_or_else(|| busy |= 1 << band, |mut band| read(&mut band));
         }
+        let start = self.stopwatch.start();
         wanted.filter(|band| busy >> band & 1 == 1).for_each(|band| read(&mut crew.band(band)));
+        self.stopwatch.stop(start);
     }
 
     /// Helps with drawing until at most `left` batches are under way.
@@ -207,7 +228,11 @@ impl Queue {
         loop {
             self.retire();
             match &self.crew {
-                Some(crew) if self.under_way.len() > left => crew.help(&mut self.workspace),
+                Some(crew) if self.under_way.len() > left => {
+                    let start = self.stopwatch.start();
+                    crew.help(&mut self.workspace);
+                    self.stopwatch.stop(start);
+                }
                 _ => break,
             }
         }

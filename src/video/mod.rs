@@ -35,10 +35,14 @@ pub struct Display {
     pub refresh: (u64, u64),
     /// Differs from its last value whenever the picture or another field may have changed.
     pub changes: u64,
+    /// The same, but for what [`Options::messages`](crate::Options::messages) and
+    /// [`Options::stats`](crate::Options::stats) put into the picture.
+    pub guest_changes: u64,
     /// How many swaps have reached the monitor.
     pub swaps: u64,
     /// The width in [`PixelFormat::Xrgb8888`]: the card's own times the [`scale`](Self::scale), or
-    /// times less to fit [`Options::largest_picture`](crate::Options::largest_picture).
+    /// times less to fit [`Options::largest_picture`](crate::Options::largest_picture). With
+    /// `scale=auto` it is that of the largest scale that the screen shows, whichever is in use.
     pub picture_width: u32,
     /// The height, likewise.
     pub picture_height: u32,

@@ -69,7 +69,8 @@ in_cpp! { [&*NEUTRAL] =>
     a_recording_shows_a_mark,
     an_abandoned_picture_gives_way_to_the_prompt,
     the_key_steps_through_the_scales_that_fit,
-    a_slow_computer_is_told_once,
+    an_automatic_scale_follows_the_screen,
+    a_message_comes_and_goes_over_a_still_picture,
 }
 
 in_cpp! { &*DOSBOX_X =>
@@ -80,7 +81,15 @@ in_cpp! { &*DOSBOX_X =>
     a_state_brings_the_picture_back_and_one_without_the_card_resets_it,
 }
 
+in_cpp! { DOSBOX_X.iter().chain([&*STAGING]) =>
+    our_keys_never_reach_the_game,
+    the_host_key_alone_is_typed_when_it_goes_up,
+    a_letter_is_the_games_without_the_host_key,
+    an_automatic_scale_follows_the_window,
+}
+
 in_cpp! { [&*STAGING] =>
+    the_emulators_own_shortcuts_on_the_host_key_stay,
     an_access_of_64_bits_is_two_of_32,
     the_memory_type_registers_read_as_zero_and_other_faults_stay,
     a_saved_mapper_file_keeps_its_keys_and_gains_ours,

@@ -190,6 +190,44 @@ static void only_a_host_that_asks_gets_a_larger_picture(void) {
     api->destroy(native);
 }
 
+static void options_change_in_mid_game_or_not_at_all(void) {
+    sst1_card *card = new_card("vsync=off"), *other = new_card("vsync=off color=24 gamma=1.3");
+    CHECK(api->set_options(card, "color=next, gamma=1.3 vsync=off") == SST1_OK);
+    CHECK(api->set_options(card, "gamma=2 threads=77") == SST1_BAD_OPTION);
+    CHECK_MESSAGE(card, "threads cannot change in mid-game");
+    CHECK(api->set_options(card, "gamma=\xFF") == SST1_BAD_ARGUMENT);
+    CHECK_MESSAGE(card, "UTF-8");
+    CHECK(api->set_options(card, NULL) == SST1_BAD_ARGUMENT);
+    CHECK_MESSAGE(card, "null");
+    CHECK(api->set_options(NULL, "") == SST1_BAD_ARGUMENT);
+    CHECK(play(card, SST1_FORMAT_XRGB8888) == play(other, SST1_FORMAT_XRGB8888));
+
+    const sst1_option *option;
+    for (uint32_t index = 0; (option = api->option(index)); index++) {
+        char text[40];
+        snprintf(text, sizeof text, "%s=next", option->key);
+        CHECK(api->set_options(card, text) == (option->changeable ? SST1_OK : SST1_BAD_OPTION));
+    }
+    CHECK(same_state(card, other));
+    api->destroy(card);
+    api->destroy(other);
+}
+
+static void an_automatic_scale_starts_at_what_the_screen_shows(void) {
+    sst1_card *card = new_card("scale=auto");
+    CHECK(display_of(card).scale == 1);
+    api->set_largest_picture(card, 1920, 1440);
+    CHECK(display_of(card).scale == 3 && display_of(card).picture_width == 1920);
+    api->set_screen_size(card, 1920, 1080);
+    api->set_fixed_speed(card, 1);
+    CHECK(display_of(card).scale == 2 && display_of(card).picture_height == 960);
+    CHECK(api->set_scale(card, UINT32_MAX) == SST1_BAD_OPTION);
+    CHECK(api->set_scale(card, 3) == SST1_OK && display_of(card).picture_width == 1920);
+    api->set_screen_size(NULL, 1, 1);
+    api->set_fixed_speed(NULL, 1);
+    api->destroy(card);
+}
+
 static void memories_are_read_and_loaded_past_the_registers(void) {
     enum { SIZE = 2 << 20, FRAME = SST1_MEMORY_FRAME_BUFFER, TMU0 = SST1_MEMORY_TMU0 };
     sst1_card *card = new_card(argument), *other = new_card(argument);
@@ -228,6 +266,8 @@ const test addition_tests[] = {
     TEST(a_locked_init_register_warns_once),
     TEST(a_wait_is_reported_and_never_stalls),
     TEST(only_a_host_that_asks_gets_a_larger_picture),
+    TEST(options_change_in_mid_game_or_not_at_all),
+    TEST(an_automatic_scale_starts_at_what_the_screen_shows),
     TEST(memories_are_read_and_loaded_past_the_registers),
     {0},
 };

@@ -18,6 +18,7 @@ AT(sst1_display, swaps, 40);
 AT(sst1_display, picture_width, 48);
 AT(sst1_display, picture_height, 52);
 AT(sst1_display, scale, 56);
+AT(sst1_display, guest_changes, 64);
 AT(sst1_target, format, 4);
 AT(sst1_target, first_line, 8);
 AT(sst1_target, line_count, 12);
@@ -34,6 +35,7 @@ AT(sst1_option, default_value, 8 + 2 * POINTER);
 AT(sst1_option, values, 8 + 3 * POINTER);
 AT(sst1_option, minimum, 8 + 4 * POINTER);
 AT(sst1_option, maximum, 16 + 4 * POINTER);
+AT(sst1_option, changeable, 24 + 4 * POINTER);
 AT(sst1_api, abi_version, 4);
 SLOT(library_version, 0);
 SLOT(create, 1);
@@ -64,6 +66,9 @@ SLOT(memory_size, 25);
 SLOT(read_memory, 26);
 SLOT(write_memory, 27);
 SLOT(recording_path, 28);
+SLOT(set_options, 29);
+SLOT(set_screen_size, 30);
+SLOT(set_fixed_speed, 31);
 
 /* The argument is the package's version. */
 static void only_the_headers_version_is_offered(void) {
@@ -119,6 +124,7 @@ static void short_structs_are_refused_and_long_ones_accepted(void) {
         if (size >= 64) CHECK(out->picture_width == 640 && out->scale == 1);
         for (size_t i = size < 48 ? sizeof size : 48; size < 64 && i < size; i++)
             CHECK(bytes[i] == 0);
+        for (size_t i = 64; size < 72 && i < size; i++) CHECK(bytes[i] == 0);
         for (size_t i = sizeof display; i < size; i++) CHECK(bytes[i] == 0xA5);
         free(out);
     }

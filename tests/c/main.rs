@@ -131,6 +131,8 @@ in_c! {
     a_wait_is_reported_and_never_stalls: [""];
     memories_are_read_and_loaded_past_the_registers: on_every_backend("threads=3");
     only_a_host_that_asks_gets_a_larger_picture: ["scale=4", "scale=4 color=24"];
+    options_change_in_mid_game_or_not_at_all: [""];
+    an_automatic_scale_starts_at_what_the_screen_shows: [""];
     the_rounding_mode_changes_no_pixel_and_is_kept:
         ["threads=1 gamma=1.3", "threads=3 filter=on", "scale=3"].into_iter().flat_map(on_every_backend);
     two_cards_run_at_once: ["vsync=off threads=3"];
@@ -195,7 +197,11 @@ mod process {
         }
         write(SWAPBUFFER_CMD, 1);
         let trace = game::trace(&records, Compression::None);
-        for options in ["threads=1 gamma=1.3", "threads=3 filter=on record=traps.bus.zst"] {
+        for options in [
+            "threads=1 gamma=1.3",
+            "threads=3 filter=on record=traps.bus.zst",
+            "scale=auto messages=on",
+        ] {
             on_every_backend(options)
                 .for_each(|options| _ = run_on(&trace, "trap_everything", &options));
         }

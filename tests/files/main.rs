@@ -1,6 +1,7 @@
 //! Traces, saved states, `.crc` files and options, good and bad, in the library and the program.
 
 mod fixtures;
+mod mid_game;
 mod options;
 #[cfg(feature = "cli")]
 mod program;

@@ -88,6 +88,8 @@ fn a_bad_value_names_the_cause() {
         ("max_fps=29.97", "a whole number"),
         ("scale=0", "from 1 to 4"),
         ("scale=5", "from 1 to 4"),
+        ("scale=4294967295", "auto or a whole number"),
+        ("scale=next", "auto or a whole number"),
         ("scale=1.5", "a whole number"),
         ("color=32", "24"),
         ("gamma=0", "from 0.25 to 4"),

@@ -216,7 +216,7 @@ fn bad_arguments_exit_with_2() {
         (&format!("replay game.bus --backend {lacking}"), "this CPU lacks"),
         (&format!("bench game.bus --backend {lacking}"), "this CPU lacks"),
         ("bench game.bus --runs 0", "--runs"),
-        ("replay game.bus --scale 5", "scale must be a whole number from 1 to 4"),
+        ("replay game.bus --scale 5", "scale must be auto or a whole number from 1 to 4"),
         ("bench game.bus --color 32", "16, 24"),
     ] {
         assert_eq!(folder.run(arguments).fails(2, &[cause]), "");

@@ -8,6 +8,9 @@ const SETTINGS: &str = "src/dosbox.cpp";
 const VOODOO: &str = "src/hardware/voodoo.cpp";
 const VGA: &str = "src/hardware/vga_draw.cpp";
 const STATES: &str = "src/misc/savestates.cpp";
+/// What both emulators have in their mapper.
+const MAPPER: &str = "class CHandlerEvent;\nvoid CBindGroup::ActivateBindList() {\n\
+    it->ActivateBind(value, 0);\n}\nvoid CBindGroup::DeactivateBindList() {\n}\n";
 
 pub fn dosbox_x() -> Folder {
     let voodoo = "#include \"voodoo_interface.h\"\nPageHandler* VOODOO_GetPageHandler() {\n}\n\
@@ -19,6 +22,7 @@ pub fn dosbox_x() -> Folder {
             VGA,
             "void VGA_RenderOnDemandUpTo(void) {\n}\nvoid VGA_RenderOnDemandComplete(void) {\n}",
         )
+        .with("src/gui/sdl_mapper.cpp", MAPPER)
         .with("src/gui/sdlmain.cpp", "{\nwidth1 = 0;\n}\n")
         .with(STATES, "\u{FEFF}mixed\n{\r\nunzLocateFile(zf,i->first.c_str());\r\n}\r\n")
 }
@@ -30,7 +34,7 @@ fn staging(file: &str, settings: &str) -> Folder {
     Folder::named("staging")
         .with(file, format!("{text}{settings}\n"))
         .with("src/cpu/cpu.cpp", "void CPU_Exception(int which)\n{\n}\n")
-        .with(mapper, "class CHandlerEvent;\nfor (auto &line : lines) {}\n")
+        .with(mapper, format!("{MAPPER}for (auto &line : lines) {{}}\n"))
 }
 
 fn trees() -> [Folder; 3] {

@@ -63,3 +63,14 @@ fn the_cards_options_are_taken_as_words_or_as_flags() {
     desk.refuses("replay fog.bus gama=2", "did you mean gamma");
     desk.refuses("bench scale=2", "name a trace");
 }
+
+#[test]
+fn what_needs_a_clock_and_a_screen_is_refused() {
+    let desk = Desk::new();
+    for option in ["scale=auto", "stats=on", "messages=on"] {
+        for command in ["replay fog.bus", "bench fog.bus", "demo --png pictures", "demo"] {
+            let [_, error] = desk.run(&format!("{command} {option}"), 2);
+            assert!(error.contains(&format!("{option} is for a window")), "{error}");
+        }
+    }
+}

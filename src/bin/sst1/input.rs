@@ -33,7 +33,7 @@ pub struct CardFlags {
     /// reference, portable, avx2, avx512 or neon
     #[arg(long, value_name = "B")]
     backend: Option<String>,
-    /// Also draw at so many times the resolution, up to 4
+    /// Also draw at so many times the resolution, up to 4; in a window also auto
     #[arg(long, value_name = "N")]
     scale: Option<String>,
     /// With 24, also draw at 8 bits a channel, undithered
@@ -47,6 +47,11 @@ pub struct CardFlags {
 impl CardArgs {
     pub fn options(&self) -> Result<Options> {
         self.flags.options(&self.items)
+    }
+
+    /// For a window, which has a clock and a screen.
+    pub fn live_options(&self) -> Result<Options> {
+        self.flags.live_options(&self.items)
     }
 
     /// What takes the picture of a frame.
@@ -71,6 +76,19 @@ fn monitors_picture(card: &mut Card) -> Picture {
 
 impl CardFlags {
     pub fn options(&self, items: &[String]) -> Result<Options> {
+        let options = self.live_options(items)?;
+        const WHERE: &str = "is for a window that plays in real time: `sst1 run`, `play` or `demo`";
+        ensure!(
+            !options.has_auto_scale(),
+            "scale=auto {WHERE}. Name a scale from 1 to {}",
+            Options::MAX_SCALE
+        );
+        ensure!(!options.stats, "stats=on {WHERE}");
+        ensure!(!options.messages, "messages=on {WHERE}");
+        Ok(options)
+    }
+
+    fn live_options(&self, items: &[String]) -> Result<Options> {
         let Self { threads, backend, scale, color, downsample } = self;
         let downsample = &downsample.then(|| "on".to_owned());
         let flags = [

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::shape_of;
+use super::{has_room, shape_of};
 use crate::chip::Chip;
 use crate::enhancement::{Presentation, View};
 use crate::render::Renderer;
@@ -21,6 +21,13 @@ impl Renderer {
         else {
             return false;
         };
+        // Room was only found for a picture of the samples' own size.
+        if enhanced.pictures.is_none()
+            && view.scale > enhancement.scale as u32
+            && !has_room((width * height * view.scale.pow(2)) as usize * size_of::<u32>())
+        {
+            return false;
+        }
         if enhanced.presented.replace(view) != Some(view) {
             let bands = &self.memory.bands;
             let pictures = enhanced

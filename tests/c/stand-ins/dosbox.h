@@ -3,7 +3,6 @@
 
 #include <dlfcn.h>
 
-#include <chrono>
 #include <memory>
 #include <sstream>
 
@@ -21,6 +20,7 @@ inline void LOG_MSG(const std::string &format, const char *text) { messages += f
 
 // The guest runs only at the start of a millisecond, and each timer rings at the next one.
 static int32_t PIC_Ticks, CPU_CycleMax = 1000, CPU_Cycles, CPU_CycleLeft = 1000, CPU_IODelayRemoved;
+static bool CPU_CycleAutoAdjust = false;
 static void (*timer)(Ticket);
 inline void PIC_AddEvent(void (*handler)(Ticket), double) { timer = handler; }
 inline void PIC_RemoveEvents(void (*)(Ticket)) { timer = nullptr; }

@@ -16,9 +16,7 @@ struct Machine {
     // Another device interrupts in the middle of each millisecond.
     int64_t interruptDue = NS_PER_MS / 2, interruptsTaken = 0;
     uint32_t window = 0, width = 0, height = 0, frames = 0;
-    sst1::Size largest = {1920, 1440};
-    // Real time is emulated time times `slowness`, plus what the emulator has `paused`.
-    int64_t slowness = 1, paused = 0;
+    sst1::Size largest = {1920, 1440}, screen = {0, 0};
     bool vga = true, shell = false;
 } pc;
 
@@ -43,9 +41,10 @@ struct Host {
     }
     static void startTimer() { pc.timerDue = now(); }
     static void setTimer(int64_t ns) { pc.timerDue = ns; }
-    static int64_t realTime() { return pc.slowness * now() + pc.paused; }
+    static bool hasFixedSpeed() { return true; }
 
     static sst1::Size largestPicture() { return pc.largest; }
+    static sst1::Size screenSize() { return pc.screen; }
     static void setMode(uint32_t width, uint32_t height, double hz) {
         CHECK(hz > 59.9 && hz < 60.1);
         pc.vga = false, pc.width = width, pc.height = height;
@@ -237,9 +236,13 @@ void a_recording_shows_a_mark() {
     plugin->toggleRecording();
     pause(20);
     CHECK(logged("recording to key.bus") && count(RED) > 100 && monitor[20 * 640 + 620] == RED);
+    pause(3000);
+    CHECK(count(RED) > 100 && count(0) == 0);
     plugin->toggleRecording();
     pause(20);
-    CHECK(logged("the recording has ended") && count(WHITE) == 640 * 480);
+    CHECK(logged("the recording has ended") && count(RED) == 0 && count(0) > 1000);
+    pause(3000);
+    CHECK(count(WHITE) == 640 * 480);
     plugin->toggleRecording();
     CHECK(logged("recording to key-2.bus"));
 }
@@ -257,20 +260,23 @@ void an_abandoned_picture_gives_way_to_the_prompt() {
     // The key brings it back for good, and puts it aside until the card draws again.
     plugin->screen.toggleHidden();
     pause(2000);
+    pc.shell = false;
+    plugin->setOptions("gamma=off");
+    pause(2000);
     CHECK(!pc.vga);
     plugin->screen.toggleHidden();
-    pause(20);
-    CHECK(pc.vga);
+    pause(2000);
+    CHECK(pc.vga); // though the message has gone meanwhile
     fill(BLUE);
     pause(20);
     CHECK(!pc.vga && count(BLUE) == 640 * 480);
 }
 
 void the_key_steps_through_the_scales_that_fit() {
-    startUp("scale=2");
-    for (const uint32_t fits : {2, 3, 3, 1, 2}) {
+    startUp("scale=2 messages=off");
+    for (const uint32_t fits : {2, 3, 3, 3, 1, 2}) {
         CHECK(pc.width == 640 * fits && count(WHITE) == long(640 * 480 * fits * fits));
-        plugin->screen.stepScale();
+        plugin->setOptions("scale=next");
         pause(20);
     }
     CHECK(logged("scale=4") && logged("showing 1920x1440") && pc.width == 1920);
@@ -279,21 +285,27 @@ void the_key_steps_through_the_scales_that_fit() {
     CHECK(pc.width == 1280 && count(WHITE) == 1280 * 960);
 }
 
-void a_slow_computer_is_told_once() {
-    const char *const complaint = "cannot keep up with scale=2";
-    pc.largest = {0, 0};
-    startUp("scale=2");
-    pause(2000);
-    pc.paused = 60000 * NS_PER_MS;
-    pause(5000);
-    CHECK(!logged("keep up"));
-    pc.slowness = 2;
-    pause(10000);
-    CHECK(logged(complaint) && messages.find(complaint) == messages.rfind(complaint));
-    messages.clear();
+void an_automatic_scale_follows_the_screen() {
+    pc.screen = {1920, 1080};
+    startUp("scale=auto");
+    CHECK(count(WHITE) == 1280 * 960 && logged("scale=2") && !logged("1920x1440"));
+    pc.screen = {800, 600};
+    pause(20);
+    CHECK(count(WHITE) == 640 * 480 && logged("scale=1"));
+}
+
+void a_message_comes_and_goes_over_a_still_picture() {
     startUp();
-    pause(7000);
-    CHECK(!logged("keep up"));
+    plugin->setOptions("color=next");
+    pause(20);
+    const long letters = count(0);
+    pause(2900);
+    CHECK(letters > 1000 && count(0) == letters);
+    pause(120);
+    CHECK(count(WHITE) == 640 * 480);
+    plugin->setOptions("board=12mb");
+    pause(20);
+    CHECK(logged("board cannot change") && count(WHITE) == 640 * 480);
 }
 
 int main(int, char **arguments) {
@@ -309,7 +321,8 @@ int main(int, char **arguments) {
         TEST(a_recording_shows_a_mark),
         TEST(an_abandoned_picture_gives_way_to_the_prompt),
         TEST(the_key_steps_through_the_scales_that_fit),
-        TEST(a_slow_computer_is_told_once),
+        TEST(an_automatic_scale_follows_the_screen),
+        TEST(a_message_comes_and_goes_over_a_still_picture),
     };
     libraryPath = arguments[1];
     tests.at(arguments[2])();

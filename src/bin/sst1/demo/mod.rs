@@ -74,7 +74,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn play(show: Show, scenes: &[Name], card: &CardArgs) -> Result<()> {
-    let options = &card.options()?;
+    let options = &card.live_options()?;
     // The window opens on the first frames while the rest of the trace is being made.
     let (tape, reader) = tape::new();
     let mut writer = Writer::new(tape, &show::start(), Compression::Zstd)?;
@@ -96,6 +96,7 @@ fn play(show: Show, scenes: &[Name], card: &CardArgs) -> Result<()> {
         played => return played,
     };
 
+    card.options().with_context(|| error.to_string())?;
     let (stills, folder) = (Show::spread(scenes, STILLS).without_ends(), fresh_folder()?);
     record(&stills, None, Some(&folder), card)?;
     let (count, folder) = (stills.frames(), folder.display());

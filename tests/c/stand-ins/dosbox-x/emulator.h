@@ -4,6 +4,7 @@
 #include <cstdint>
 using Ticket = uintptr_t;
 #include "dosbox.h"
+#include "keyboard.h"
 
 #ifdef LIKE_VISUAL_STUDIO
 #define snprintf _snprintf
@@ -50,10 +51,11 @@ inline bool UnregisterPCIDevice(PCI_Device *) { return true; }
 inline void VOODOO_PCI_SetLFB(uint32_t) {}
 inline std::string GetCaptureFilePath(const char *, const char *ending) { return ending; }
 
-enum { MK_t, MK_v, MK_e, MMODHOST, VM_EVENT_RESET_END };
-static std::map<std::string, void (*)(bool)> keys;
-inline void MAPPER_AddHandler(void (*key)(bool), int, int, const char *name, const char *) {
-    keys[name] = key;
+enum MapKeys { MK_a = 'a', MK_z = 'z' };
+enum { MMODHOST = HOST, VM_EVENT_RESET_END };
+inline void MAPPER_AddHandler(void (*handler)(bool), MapKeys key, int mods, const char *name,
+                              const char *) {
+    bindKey(addHandler(name, handler), key, mods);
 }
 #define AddVMEventFunctionFuncPair(function) function
 inline void AddVMEventFunction(int, void (*)(Section *)) {}
@@ -82,10 +84,11 @@ static struct {
         int want_type = SCREEN_OPENGL;
         bool fullscreen = false, isperfect = false;
         struct { bool fixed = true; } full;
-        struct { int width = 1024; } window;
+        struct { int width = 1024, height = 768; } window;
     } desktop;
 } sdl;
 static struct { struct { double width = 1920, height = 1080; } screen_dimensions_pixels; } screen_size_info;
+Bitu userResizeWindowWidth = 0, userResizeWindowHeight = 0;
 bool video_debug_overlay = false;
 
 // TrueType output shows VGA's text, whatever has been drawn.

@@ -6,6 +6,7 @@
 #include <filesystem>
 using Ticket = uint32_t;
 #include "dosbox.h"
+#include "keyboard.h"
 
 namespace std_fs = std::filesystem;
 
@@ -54,9 +55,8 @@ static std::unique_ptr<PCI_Device> device;
 inline void PCI_AddDevice(PCI_Device *added) { device.reset(added); }
 inline void PCI_RemoveDevice(int, int) { device.reset(); }
 
-enum : uint32_t { PRIMARY_MOD = 1, MMOD2 = 2 };
-enum : char { SDL_SCANCODE_E = 'e', SDL_SCANCODE_R = 'r', SDL_SCANCODE_V = 'v' };
-void MAPPER_AddHandler(void (*)(bool), char key, uint32_t, const char *name, const char *);
+enum SDL_Scancode : int { SDL_SCANCODE_A = 'a', SDL_SCANCODE_F12 = F12 };
+void MAPPER_AddHandler(void (*)(bool), SDL_Scancode, uint32_t mods, const char *name, const char *);
 
 struct Fraction {
     Fraction(uint32_t = 0, uint32_t = 1) {}
@@ -78,8 +78,9 @@ struct ImageInfo {
     VideoMode video_mode;
 };
 
-inline int GFX_GetCanvasSizeInPixels() { return 0; }
-inline void RENDER_MaybeAutoSwitchShader(int, const VideoMode &, bool) {}
+static struct Rect { float w = 1280, h = 960; } canvas;
+inline Rect GFX_GetCanvasSizeInPixels() { return canvas; }
+inline void RENDER_MaybeAutoSwitchShader(Rect, const VideoMode &, bool) {}
 inline void RENDER_EndUpdate(bool) { monitor = frame; }
 inline void VGA_SetOverride(bool on, double = 0) { vga.draw.vga_override = on; }
 

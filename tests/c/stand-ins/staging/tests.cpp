@@ -5,6 +5,8 @@
 #include "src/gui/sdl_mapper.cpp"
 #include "src/hardware/voodoo.cpp"
 
+#include "key_tests.h"
+
 PageHandler &card() { return *VOODOO_PCI_GetLFBPageHandler(BASE >> 12); }
 void set(uint32_t offset, uint32_t value) { card().writed(BASE + offset, value); }
 void configure(uint8_t offset, uint8_t value) { device->ParseWriteRegister(offset, value); }
@@ -30,24 +32,49 @@ void the_memory_type_registers_read_as_zero_and_other_faults_stay() {
 }
 
 void a_saved_mapper_file_keeps_its_keys_and_gains_ours() {
-    loadMapperFile({"pause p"});
-    CHECK(keys.size() == 3);
-    keys.at('e')(true);
-    pause(20);
-    CHECK(count(WHITE) == 1280 * 960);
+    const auto widthAfter = [](auto keys) { return keys(), pause(20), render.src.width; };
+    loadMapperFile({"pause p 0"});
+    CHECK(widthAfter([] { shortcut('e'); }) == 1280);
 
-    // The user has moved one, and taken one away.
-    loadMapperFile({"sst1scale s", "sst1vga"});
-    CHECK(keys.size() == 2 && keys.contains('s') && keys.contains('r'));
+    // One is where an earlier adapter had it, one has been moved, and one taken away.
+    loadMapperFile({"hand_sst1scale e 1", "hand_sst1record # 0", "hand_sst1vga"});
+    shortcut('e'), shortcut('e'), shortcut('e');
+    CHECK(widthAfter([] { down(CTRL), tap('e'), up(CTRL); }) == 640);
+    tap('#'), shortcut('v'), pause(20);
+    CHECK(count(RED) > 0 && vga.draw.vga_override);
+}
+
+void the_emulators_own_shortcuts_on_the_host_key_stay() {
+    static int faster = 0;
+    bindKey(addHandler("cycleup", [](bool pressed) { faster += pressed; }), F12, CTRL_HELD);
+    down(CTRL);
+    CHECK(typed == "+ctrl");
+    tap(F12), up(CTRL), pause(200);
+    CHECK(faster == 1 && typed == "+ctrl-ctrl");
+}
+
+void an_automatic_scale_follows_the_window() {
+    sst1::plugin->setOptions("scale=auto");
+    for (const float height : {960, 480, 2160}) {
+        canvas = {3840, height};
+        pause(20);
+        CHECK(render.src.height == (height > 480 ? 960 : 480));
+    }
 }
 
 int main(int, char **arguments) {
     const Tests tests = {
+        TEST(our_keys_never_reach_the_game),
+        TEST(the_host_key_alone_is_typed_when_it_goes_up),
+        TEST(a_letter_is_the_games_without_the_host_key),
+        TEST(an_automatic_scale_follows_the_window),
+        TEST(the_emulators_own_shortcuts_on_the_host_key_stay),
         TEST(an_access_of_64_bits_is_two_of_32),
         TEST(the_memory_type_registers_read_as_zero_and_other_faults_stay),
         TEST(a_saved_mapper_file_keeps_its_keys_and_gains_ours),
     };
     libraryPath = arguments[1];
+    bindGuestKeys();
     Section_prop section;
     powerOn(&section, &section);
     openGlide();

@@ -19,6 +19,8 @@ const COMMON_HEADERS: [(&str, &str); 3] = [
     header!("hosts/common", "sst1_dosbox.h"),
 ];
 
+const HOST_KEY: (&str, &str) = header!("hosts/common", "sst1_host_key.h");
+
 const OLD_VOODOO: &str = "src/hardware/voodoo.cpp";
 const NEW_VOODOO: &str = "src/hardware/video/voodoo.cpp";
 
@@ -78,9 +80,10 @@ impl Recipe {
     fn dosbox_x() -> Self {
         const SETTINGS: &str = "src/dosbox.cpp";
         const VGA: &str = "src/hardware/vga_draw.cpp";
+        const MAPPER: &str = "src/gui/sdl_mapper.cpp";
         const NO_VGA: &[&str] =
             &["\tbool sst1_hasMonitor(void);", "\tif (sst1_hasMonitor()) return;"];
-        let insertions = vec![
+        let mut insertions = vec![
             at(SETTINGS, After("voodoo_settings[]"), &[r#"        "plugin","#]),
             at(
                 SETTINGS,
@@ -130,17 +133,15 @@ impl Recipe {
                 ],
             ),
         ];
+        insertions.extend(host_key(MAPPER));
         let own = [
             header!("hosts/dosbox-x", "sst1_adapter.h"),
             header!("hosts/dosbox-x", "sst1_output.h"),
             header!("hosts/dosbox-x", "sst1_states.h"),
         ];
-        Self {
-            emulator: Emulator::DosboxX,
-            instructions: "BUILD.md",
-            headers: beside(OLD_VOODOO, &[&COMMON_HEADERS[..], &own].concat()),
-            insertions,
-        }
+        let mut headers = beside(OLD_VOODOO, &[&COMMON_HEADERS[..], &own].concat());
+        headers.extend(beside(MAPPER, &[HOST_KEY]));
+        Self { emulator: Emulator::DosboxX, instructions: "BUILD.md", headers, insertions }
     }
 
     fn staging_0_82() -> Self {
@@ -161,7 +162,13 @@ impl Recipe {
         instructions: &'static str,
         own: impl IntoIterator<Item = Insertion>,
     ) -> Self {
-        let mut insertions = vec![
+        let mut insertions = Vec::from(host_key(mapper));
+        insertions.extend([
+            at(
+                mapper,
+                Before("->ActivateBind(value,"),
+                &["\t\tif (sst1::HostKey::needsIt(**it, *list)) continue;"],
+            ),
             at(mapper, Before("class CHandlerEvent;"), &["#include \"sst1_keys.h\""]),
             at(mapper, Before("&line : lines)"), &["\t\tsst1::addKeys(handlergroup, lines);"]),
             at(
@@ -176,16 +183,32 @@ impl Recipe {
                 &["\tif (PageHandler* window = sst1::window(page)) return window;"],
             ),
             at(voodoo, Before("memsize_pref = "), &["\tif (sst1::powerOn(*section)) return;"]),
-        ];
+        ]);
         insertions.extend(own);
         let adapter = [
             header!("hosts/dosbox-staging", "sst1_adapter.h"),
             header!("hosts/dosbox-staging", "sst1_versions.h"),
         ];
         let mut headers = beside(voodoo, &[&COMMON_HEADERS[..], &adapter].concat());
-        headers.extend(beside(mapper, &[header!("hosts/dosbox-staging", "sst1_keys.h")]));
+        headers.extend(beside(mapper, &[HOST_KEY, header!("hosts/dosbox-staging", "sst1_keys.h")]));
         Self { emulator: Emulator::DosboxStaging, instructions, headers, insertions }
     }
+}
+
+fn host_key(mapper: &'static str) -> [Insertion; 3] {
+    [
+        at(mapper, Before("class CHandlerEvent;"), &["#include \"sst1_host_key.h\""]),
+        at(
+            mapper,
+            After("CBindGroup::ActivateBindList("),
+            &["\tif (ev_trigger && sst1::hostKey.takesPress(*list, events, mapper.mods)) return;"],
+        ),
+        at(
+            mapper,
+            After("CBindGroup::DeactivateBindList("),
+            &["\tsst1::hostKey.onRelease(*list);"],
+        ),
+    ]
 }
 
 fn at(file: &'static str, place: Place, lines: &'static [&'static str]) -> Insertion {

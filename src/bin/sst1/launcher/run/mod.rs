@@ -23,7 +23,7 @@ pub struct Args {
     /// The game's top folder
     #[arg(value_name = "GAME_FOLDER")]
     folder: PathBuf,
-    /// The card's options and the CPU's cycles, such as scale=2 max_fps=30 cycles=100000
+    /// The card's options and the CPU's cycles, such as scale=auto max_fps=30 cycles=100000
     #[arg(value_name = "OPTION=VALUE")]
     options: Vec<String>,
     /// More arguments for the game

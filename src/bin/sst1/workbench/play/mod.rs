@@ -67,13 +67,15 @@ struct Settings {
 pub fn run(args: Args) -> Result<()> {
     let settings =
         Settings { paused_at: args.frame, draw: args.draw, repeat: args.repeat, json: args.json };
-    window::play(&Source::File(args.trace), &args.card.options()?, &settings).map_err(|error| {
-        if error.is::<NoDisplay>() {
-            anyhow::anyhow!("{error}; `sst1 replay TRACE --png DIR` writes the frames instead")
-        } else {
-            error
-        }
-    })
+    window::play(&Source::File(args.trace), &args.card.live_options()?, &settings).map_err(
+        |error| {
+            if error.is::<NoDisplay>() {
+                anyhow::anyhow!("{error}; `sst1 replay TRACE --png DIR` writes the frames instead")
+            } else {
+                error
+            }
+        },
+    )
 }
 
 /// Plays a trace until its window is closed. The error can be [`NoDisplay`].

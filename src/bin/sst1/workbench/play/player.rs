@@ -55,7 +55,7 @@ pub struct Player<'a> {
 impl<'a> Player<'a> {
     pub(super) fn new(
         source: &'a Source,
-        options: &'a Options,
+        options: &Options,
         settings: &'a Settings,
     ) -> Result<Self> {
         let mut reel = Reel::open(source, options)?;
@@ -88,8 +88,31 @@ impl<'a> Player<'a> {
     }
 
     /// The size of the layer that is shown.
-    pub fn layer_size(&self) -> [u32; 2] {
+    fn layer_size(&self) -> [u32; 2] {
         self.frame_size().map(|side| side * self.layer.scale(&self.picture))
+    }
+
+    /// The size for a new window on a screen of this size, if that is known.
+    pub fn window_size(&self, screen: Option<[u32; 2]>) -> [u32; 2] {
+        let Some(screen) = screen.filter(|_| self.chosen_scale().is_some()) else {
+            return self.layer_size();
+        };
+        let frame = self.frame_size();
+        let [across, down] = [0, 1].map(|axis| screen[axis] / frame[axis].max(1));
+        frame.map(|side| side * across.min(down).clamp(1, Options::MAX_SCALE))
+    }
+
+    /// Lets `scale=auto` follow the window.
+    pub fn resize(&mut self, window: [u32; 2]) -> Result<()> {
+        self.reel.set_screen_size(window);
+        if self.chosen_scale().is_some() && self.playing_since.is_none() {
+            (self.picture, self.is_drawn) = (self.fetch(self.picture.number)??, false);
+        }
+        Ok(())
+    }
+
+    fn chosen_scale(&self) -> Option<u32> {
+        self.picture.monitor.as_ref()?.chosen
     }
 
     fn frame_size(&self) -> [u32; 2] {
@@ -126,6 +149,7 @@ impl<'a> Player<'a> {
             self.stepper.as_ref().and_then(Stepper::place),
             self.playing_since.is_none().then(|| "paused".into()),
             (self.layer != Layer::Monitor).then(|| self.layer.name().into()),
+            self.chosen_scale().map(|scale| format!("scale {scale}")),
             lacks_aux.then(|| "no aux buffer".into()),
             (self.view.zoom > 1.0).then(|| format!("zoom {}", self.view.zoom)),
             pixel.map(|[x, y]| format!("pixel {x} {y}")),

@@ -32,11 +32,13 @@ pub struct Monitor {
     pub pixels: Vec<u32>,
     /// Its pixels each way for each stored one.
     pub scale: u32,
+    /// The scale that the card has chosen, if it does.
+    pub chosen: Option<u32>,
 }
 
 pub struct Reel<'a> {
     source: &'a Source,
-    options: &'a Options,
+    options: Options,
     replay: Replay,
     trace: Trace,
     /// By rising frame.
@@ -47,8 +49,12 @@ pub struct Reel<'a> {
 }
 
 impl<'a> Reel<'a> {
-    pub fn open(source: &'a Source, options: &'a Options) -> Result<Self> {
-        let (replay, trace) = source.replay(None, options)?;
+    pub fn open(source: &'a Source, options: &Options) -> Result<Self> {
+        let mut options = options.clone();
+        options.fixed_speed = true;
+        // Until there is a window.
+        options.screen_size = [1; 2];
+        let (replay, trace) = source.replay(None, &options)?;
         let checkpoints = Vec::new();
         Ok(Self {
             source,
@@ -59,6 +65,12 @@ impl<'a> Reel<'a> {
             frames_between_checkpoints: 64,
             stepped: None,
         })
+    }
+
+    /// The pixels that there are for the picture.
+    pub fn set_screen_size(&mut self, [width, height]: [u32; 2]) {
+        self.options.screen_size = [width, height];
+        self.replay.card().set_screen_size(width, height);
     }
 
     /// Frame `number`, unless the trace ends before it.
@@ -106,9 +118,11 @@ impl<'a> Reel<'a> {
         let display = self.replay.card().display();
         let retraces = if swap.contains(SwapCommand::WAIT) { swap.interval() + 1 } else { 1 };
         let period = Duration::from_secs_f64(display.refresh.1 as f64 / display.refresh.0 as f64);
+        let delay = Duration::from_nanos(ns).max(period * retraces);
+        // The card judges the pace by its own time, which a trace may lack.
+        self.replay.card().advance(delay.as_nanos() as u64 - ns);
         let (stored, monitor) = (self.replay.frame().clone(), Some(self.monitor()?));
-        let overdraw = draws.map(|draws| draws.overdraw(&stored));
-        let (delay, aux) = (Duration::from_nanos(ns).max(period * retraces), self.replay.aux());
+        let (overdraw, aux) = (draws.map(|draws| draws.overdraw(&stored)), self.replay.aux());
         Ok(Ok(Picture { number, delay, stored, monitor, aux, overdraw }))
     }
 
@@ -122,14 +136,15 @@ impl<'a> Reel<'a> {
             pixels: zerocopy::IntoBytes::as_mut_bytes(&mut pixels[..]),
             pitch: 4 * width as usize,
         })?;
-        Ok(Monitor { pixels, scale: width.checked_div(display.width).unwrap_or(1) })
+        let chosen = self.options.has_auto_scale().then_some(display.scale);
+        Ok(Monitor { pixels, scale: width.checked_div(display.width).unwrap_or(1), chosen })
     }
 
     /// A replay of its own, with the first command of frame `number` next.
     pub fn start_of(&mut self, number: u64) -> Result<(Replay, Trace)> {
         let kept = self.stepped.as_ref().filter(|checkpoint| checkpoint.frames() == number);
         let (mut replay, mut trace) = match kept {
-            Some(checkpoint) => self.source.replay(Some(checkpoint), self.options)?,
+            Some(checkpoint) => self.source.replay(Some(checkpoint), &self.options)?,
             None => self.replay_before(number)?,
         };
         if replay.frames() < number {
@@ -148,7 +163,7 @@ impl<'a> Reel<'a> {
     /// A replay that has frame `number` still to come.
     fn replay_before(&self, number: u64) -> Result<(Replay, Trace)> {
         let checkpoint = self.checkpoints.iter().rfind(|checkpoint| checkpoint.frames() <= number);
-        self.source.replay(checkpoint, self.options)
+        self.source.replay(checkpoint, &self.options)
     }
 
     fn keep_checkpoint(&mut self) {

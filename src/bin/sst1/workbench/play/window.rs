@@ -79,6 +79,9 @@ impl ApplicationHandler for App<'_> {
                 self.wheel = self.wheel.fract();
                 self.attempt(events, |app| app.player.act(zoom, app.pointer));
             }
+            WindowEvent::Resized(size) => {
+                self.attempt(events, |app| app.player.resize(size.into()))
+            }
             WindowEvent::RedrawRequested => self.attempt(events, Self::paint),
             _ if quits(&event) => events.exit(),
             _ => {
@@ -118,13 +121,14 @@ impl App<'_> {
     }
 
     fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
-        let [width, height] = self.player.layer_size();
+        let monitor = events.primary_monitor().or_else(|| events.available_monitors().next());
+        let [width, height] = self.player.window_size(monitor.map(|it| it.size().into()));
         let size = PhysicalSize::new(width.max(640), height.max(480));
         let attributes = Window::default_attributes().with_title("sst1").with_inner_size(size);
         let window = Rc::new(events.create_window(attributes)?);
         let context = Context::new(Rc::clone(&window)).map_err(cannot_paint)?;
         self.screen = Some(Surface::new(&context, window).map_err(cannot_paint)?);
-        Ok(())
+        self.player.resize(size.into())
     }
 
     fn paint(&mut self) -> Result<()> {
