@@ -47,7 +47,7 @@ pub enum Warning {
         scale.map_or("the game".into(), |scale| format!("scale={scale}"))
     )]
     TooSlow {
-        /// The scale, if the drawing is the cause.
+        /// The scale, if a lower one would help.
         scale: Option<u32>,
     },
 }

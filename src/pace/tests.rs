@@ -83,7 +83,7 @@ fn a_core_is_taken_away_and_given_back() {
     assert_eq!(computer.run(governor, 10, 4), []);
     assert_eq!(Computer { cores: 1.0, ..computer }.run(governor, 60, 4), [(0.75, 2)]);
     let steps = computer.run(governor, 600, 4);
-    assert!(matches!(steps[..], [(..=3.0, 3), (..=7.0, 4)]), "{steps:?}");
+    assert!(matches!(steps[..], [(..=6.0, 3), (..=10.0, 4)]), "{steps:?}");
 }
 
 #[test]

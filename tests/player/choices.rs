@@ -112,3 +112,13 @@ fn a_command_that_is_changed_there_replaces_the_kept_one() {
     game.assert_has("sst1.conf", &["set A=1", "keyb gr"]);
     assert!(!game.text("sst1.conf").contains("keyb fr"));
 }
+
+#[test]
+fn an_automatic_scale_gets_the_largest_window_that_staging_fills() {
+    let game = laid_out("Battle Arena Toshinden").with("sst1.ini", "scale = auto");
+    game.succeeds(&["--force", "--for", "staging"]);
+    game.assert_has(
+        "sst1-staging.conf",
+        &["voodoo_plugin_options=filter=on scale = auto", "windowresolution=1280x960"],
+    );
+}

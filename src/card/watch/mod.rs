@@ -71,7 +71,8 @@ impl Card {
             && !(governor_can_help && period.limit() == Limit::Drawing)
             && let Some(limit) = self.watch.alarm.take(period)
         {
-            let warning = Warning::TooSlow { scale: (limit == Limit::Drawing).then_some(scale) };
+            let warning =
+                Warning::TooSlow { scale: (limit == Limit::Drawing && scale > 1).then_some(scale) };
             self.tell(Topic::Pace, warning.to_string());
             self.device.renderer.warnings().give(warning);
         }
