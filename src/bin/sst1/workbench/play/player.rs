@@ -104,8 +104,9 @@ impl<'a> Player<'a> {
 
     /// Lets `scale=auto` follow the window.
     pub fn resize(&mut self, window: [u32; 2]) -> Result<()> {
-        self.reel.set_screen_size(window);
-        if self.chosen_scale().is_some() && self.playing_since.is_none() {
+        let (width, monitor) = (self.reel.set_screen_size(window), self.picture.monitor.as_ref());
+        let is_stale = monitor.is_some_and(|it| it.scale * self.frame_size()[0] != width);
+        if is_stale && self.chosen_scale().is_some() && self.playing_since.is_none() {
             (self.picture, self.is_drawn) = (self.fetch(self.picture.number)??, false);
         }
         Ok(())

@@ -67,10 +67,11 @@ impl<'a> Reel<'a> {
         })
     }
 
-    /// The pixels that there are for the picture.
-    pub fn set_screen_size(&mut self, [width, height]: [u32; 2]) {
+    /// Takes the window's size, and gives the width of the pictures to come.
+    pub fn set_screen_size(&mut self, [width, height]: [u32; 2]) -> u32 {
         self.options.screen_size = [width, height];
         self.replay.card().set_screen_size(width, height);
+        self.replay.card().display().picture_width
     }
 
     /// Frame `number`, unless the trace ends before it.
