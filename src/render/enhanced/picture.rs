@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::{has_room, shape_of};
+use super::room::has_room;
+use super::shape_of;
 use crate::chip::Chip;
 use crate::enhancement::{Presentation, View};
 use crate::render::Renderer;
