@@ -189,8 +189,8 @@ impl Device {
 
     /// Shows `take` these lines of the picture. Without samples for it, each pixel is repeated.
     fn read_enhanced(&mut self, view: View, lines: Range<u32>, mut take: impl FnMut(&[u32])) {
-        if self.renderer.present(&self.chip, view) {
-            return self.renderer.read_picture(lines, take);
+        if self.renderer.read_picture(&self.chip, view, lines.clone(), &mut take) {
+            return;
         }
         let (width, scale) = (view.size[0] as usize, view.scale as usize);
         let (mut words, mut line) = (vec![0; width], vec![0; scale * width]);

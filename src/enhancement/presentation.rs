@@ -1,12 +1,15 @@
 //! From the enhanced picture's samples to what the monitor shows: averaging, then gamma.
 
+use std::ops::Range;
+
 use zerocopy::IntoBytes;
 
 use super::Enhancement;
 use crate::chip::Color;
-use crate::simd::TileSimd;
+use crate::pipeline::Band;
+use crate::simd::{Simd, TileSimd, U16, each, stage};
 use crate::video::gamma::Curve;
-use crate::video::output_stage::{OutputStage, SLACK, unpack};
+use crate::video::output_stage::{OutputStage, SLACK, channels_of, unpack};
 
 /// So many of the card's pixels go through the steps at a time, and stay in the cache.
 const RUN: usize = 128;
@@ -33,7 +36,8 @@ impl View {
     }
 }
 
-/// Makes that picture.
+/// Makes that picture, a *group* of lines at a time: those of a row of tiles, or where the picture
+/// has another scale than the samples, those of one of the card's rows.
 pub(crate) struct Presentation {
     view: View,
     enhancement: Enhancement,
@@ -45,42 +49,97 @@ impl Presentation {
         Self { view, enhancement, stage: OutputStage::new(view.curves, 0) }
     }
 
-    pub fn buffer(&self) -> u8 {
-        self.view.buffer
+    fn is_resized(&self) -> bool {
+        self.view.scale != self.enhancement.scale as u32
     }
 
-    /// How many of the card's rows it has.
-    pub fn rows(&self) -> i32 {
-        self.view.size[1] as i32
+    fn width(&self) -> usize {
+        (self.view.size[0] * self.view.scale) as usize
     }
 
-    /// Its pixels for each of those.
-    pub fn pixels_per_row(&self) -> usize {
-        (self.view.size[0] * self.view.scale * self.view.scale) as usize
+    /// Lines have room for whole vectors.
+    fn pitch(&self) -> usize {
+        self.width().next_multiple_of(16)
     }
 
-    /// Fills `out` with the lines for the card's row `row`. `fetch` copies samples from a column and
-    /// a row on: their words, or with `true` their blue.
+    /// The lines in a group.
+    pub fn group_size(&self) -> u32 {
+        if self.is_resized() { self.view.scale } else { 4 }
+    }
+
+    /// The words that it takes.
+    pub fn group_length(&self) -> usize {
+        self.group_size() as usize * self.pitch()
+    }
+
+    /// The groups that show a band of the card's pixels.
+    pub fn groups_in(&self, band: &Band) -> Range<u32> {
+        let [start, end] = [band.rows.start, band.rows.end].map(|row| {
+            (self.view.size[1].min(row as u32) * self.view.scale).div_ceil(self.group_size())
+        });
+        start..end
+    }
+
+    /// One line of groups that follow each other.
+    pub fn line<'a>(&self, groups: &'a [u32], line: u32) -> &'a [u32] {
+        &groups[line as usize * self.pitch()..][..self.width()]
+    }
+
+    /// Fills `out` with a group, from the band that has its samples.
+    pub fn make<S: Simd>(&self, simd: S, band: &mut Band, group: u32, out: &mut [u32]) {
+        if self.is_resized() {
+            stage!(simd, self.resize(simd.tile(), band, group as i32, out));
+        } else if self.enhancement.true_color {
+            stage!(simd, self.untile::<S, true>(simd, band, 4 * group as i32, out));
+        } else {
+            stage!(simd, self.untile::<S, false>(simd, band, 4 * group as i32, out));
+        }
+    }
+
+    /// The four lines from `top` on.
     #[inline(always)]
-    pub fn row<T: TileSimd>(
+    fn untile<S: Simd, const TRUE_COLOR: bool>(
         &self,
-        simd: T,
-        row: i32,
+        simd: S,
+        band: &mut Band,
+        top: i32,
         out: &mut [u32],
-        mut fetch: impl FnMut(bool, usize, i32, &mut [u16]),
     ) {
+        let (buffer, count) = (self.view.buffer, self.pitch() / 4);
+        let [words, blues] = [buffer, buffer + if TRUE_COLOR { Band::BLUE } else { 0 }]
+            .map(|buffer| band.locate(buffer, 0, top).0);
+        let tiles = &*band.tiles_and_marks().0;
+        let [words, blues] = each!(first in [words, blues] => &tiles[first..][..count]);
+        let (upper, lower) = out.as_chunks_mut::<4>().0[..4 * count].split_at_mut(2 * count);
+        let ((first, second), (third, fourth)) =
+            (upper.split_at_mut(count), lower.split_at_mut(count));
+        let mut lines = [first, second, third, fourth];
+        for tile in (0..count / S::TILES).map(|vector| vector * S::TILES) {
+            let word = U16::load(simd, &words[tile..]);
+            let color = if TRUE_COLOR {
+                [word >> 8, word & 255, U16::load(simd, &blues[tile..])]
+            } else {
+                channels_of(word)
+            };
+            self.stage.tiles(color, &mut lines, tile);
+        }
+    }
+
+    /// The lines for the card's row `row`.
+    #[inline(always)]
+    fn resize<T: TileSimd>(&self, simd: T, band: &mut Band, row: i32, out: &mut [u32]) {
         let (from, to) = (self.enhancement.scale as usize, self.view.scale as usize);
         let mut channels: [Line; 3] = [[0; _]; 3];
         let mut sums = channels;
-        let width = to * self.view.size[0] as usize;
+        let (width, pitch) = (self.width(), self.pitch());
         for line in 0..to {
             if line > 0
                 && (0..from).all(|it| share(it, line, from, to) == share(it, line - 1, from, to))
             {
-                out.copy_within((line - 1) * width..line * width, line * width);
+                out.copy_within((line - 1) * pitch..line * pitch, line * pitch);
                 continue;
             }
-            let out = &mut out[line * width..][..width];
+            let out = &mut out[line * pitch..][..width];
             for (x, out) in (0..).step_by(from * RUN).zip(out.chunks_mut(to * RUN)) {
                 let count = out.len() / to * from;
                 for part in 0..from {
@@ -90,21 +149,22 @@ impl Presentation {
                     }
                     let row = self.enhancement.scale * row + part as i32;
                     self.fetch_channels(simd, &mut channels, count, |blue, words| {
-                        fetch(blue, x, row, words)
+                        band.read_row(
+                            self.view.buffer + if blue { Band::BLUE } else { 0 },
+                            x,
+                            row,
+                            words,
+                        )
                     });
-                    if to != from {
-                        for (sums, channel) in sums.iter_mut().zip(&channels) {
-                            sums.iter_mut()
-                                .zip(&channel[..count])
-                                .for_each(|(sum, it)| *sum += weight * it);
-                        }
+                    for (sums, channel) in sums.iter_mut().zip(&channels) {
+                        sums.iter_mut()
+                            .zip(&channel[..count])
+                            .for_each(|(sum, it)| *sum += weight * it);
                     }
                 }
-                if to != from {
-                    for (sums, channel) in sums.iter_mut().zip(&mut channels) {
-                        average(from, to, &sums[..count], channel);
-                        sums[..count].fill(0);
-                    }
+                for (sums, channel) in sums.iter_mut().zip(&mut channels) {
+                    average(from, to, &sums[..count], channel);
+                    sums[..count].fill(0);
                 }
                 let [r, g, b] = &channels;
                 self.stage.channel_line(simd, [r, g, b], out.as_mut_bytes());

@@ -3,8 +3,8 @@
 //! Each band has a channel of the batches that it has yet to draw. A band with any stands once in
 //! a `ready` channel: that of the thread which drew it last, and has its pixels in the cache. A
 //! thread takes its own bands first, then adopts another's. So does the host's thread, when it would
-//! otherwise wait. A band thus draws its batches in order, but no band waits for another: there is no
-//! barrier between batches.
+//! otherwise wait. A band thus draws its batches in order. It waits for the others only between the
+//! [parts](Part) of one, and meanwhile stands in no channel.
 //!
 //! Nothing here allocates once the threads run, which is why the pool is given one long task for
 //! each thread and not one for each band.
@@ -17,7 +17,7 @@ use std::thread::{self, JoinHandle};
 use crossbeam_channel::{Receiver, Sender, bounded};
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-use super::batch::Batch;
+use super::batch::{Batch, Part};
 use crate::pipeline::{Band, Workspace};
 use crate::process::{Forked, Owner, with_quiet_threads};
 use crate::simd::{InstructionSet, dispatch, with_default_rounding};
@@ -51,8 +51,8 @@ struct Shared {
 #[repr(align(128))]
 struct Station {
     band: Mutex<Band>,
-    inbox: Channel<Arc<Batch>>,
-    /// The batches in the inbox, and the one being drawn.
+    inbox: Channel<(Arc<Batch>, Part)>,
+    /// The parts in the inbox, and the one being drawn.
     due: AtomicUsize,
     /// The thread that drew it last.
     home: AtomicUsize,
@@ -85,7 +85,7 @@ impl Crew {
     ) -> Result<Self, ThreadPoolBuildError> {
         let station = |band| Station {
             band: Mutex::default(),
-            inbox: Channel::new(BATCHES),
+            inbox: Channel::new(2 * BATCHES),
             due: AtomicUsize::new(0),
             home: AtomicUsize::new(band % workers),
         };
@@ -127,12 +127,17 @@ impl Crew {
         self.shared.stations[band].band.try_lock().ok()
     }
 
+    /// How many parts of batches it has yet to draw.
+    pub fn due(&self, band: usize) -> usize {
+        self.shared.stations[band].due.load(Ordering::Acquire)
+    }
+
     /// Each band keeps a reference to `batch` until it has drawn it.
     pub fn submit(&self, batch: &Arc<Batch>) {
         for band in batch.bands() {
             let station = &self.shared.stations[band];
-            station.inbox.send(Arc::clone(batch));
-            if station.due.fetch_add(1, Ordering::AcqRel) == 0 {
+            batch.parts().iter().for_each(|&part| station.inbox.send((Arc::clone(batch), part)));
+            if station.due.fetch_add(batch.parts().len(), Ordering::AcqRel) == 0 {
                 self.shared.make_ready(band, station.home.load(Ordering::Relaxed));
             }
         }
@@ -198,16 +203,26 @@ impl Shared {
         let number = queues.find_map(|ready| ready.1.try_recv().ok()).expect("a cycle has no end");
         let station = &self.stations[number];
         station.home.store(thread, Ordering::Relaxed);
-        let batch = station.inbox.receive();
-        let draw = || dispatch!(self.set, simd => batch.draw(simd, workspace, &mut station.lock(), number));
+        let (batch, part) = station.inbox.receive();
+        let draw = || dispatch!(self.set, simd => batch.draw(simd, workspace, &mut station.lock(), (number, part)));
         if let Err(panic) = catch_unwind(AssertUnwindSafe(|| with_default_rounding(draw))) {
             self.failure.get_or_init(|| crate::error::panic_message(&*panic).into());
         }
+        if part == Part::Pixels && batch.arrive() {
+            batch.bands().for_each(|band| self.release(band));
+        }
         drop(batch);
-        // Going to the back of the queue lets the oldest batch finish first, and be refilled.
-        if station.due.fetch_sub(1, Ordering::AcqRel) > 1 {
-            self.make_ready(number, thread);
+        if part != Part::Pixels {
+            self.release(number);
         }
         let _ = self.progress.0.try_send(());
+    }
+
+    /// Going to the back of the queue lets the oldest batch finish first, and be refilled.
+    fn release(&self, band: usize) {
+        let station = &self.stations[band];
+        if station.due.fetch_sub(1, Ordering::AcqRel) > 1 {
+            self.make_ready(band, station.home.load(Ordering::Relaxed));
+        }
     }
 }

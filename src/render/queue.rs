@@ -117,8 +117,10 @@ impl Queue {
             } else {
                 let start = self.stopwatch.start();
                 with_default_rounding(|| {
-                    for band in self.open.bands() {
-                        dispatch!(self.set, simd => self.open.draw(simd, &mut self.workspace, &mut bands[band], band));
+                    for &part in self.open.parts() {
+                        for band in self.open.bands() {
+                            dispatch!(self.set, simd => self.open.draw(simd, &mut self.workspace, &mut bands[band], (band, part)));
+                        }
                     }
                 });
                 self.stopwatch.stop(start);
@@ -192,12 +194,19 @@ impl Queue {
 
     /// Waits for what is drawn into `buffer`, but not for later work.
     pub fn wait_for(&mut self, bands: &mut [Band], buffer: u8) {
+        self.submit_if_it_writes(bands, buffer);
+        self.wait_until_left(self.later_than(buffer).count());
+    }
+
+    fn submit_if_it_writes(&mut self, bands: &mut [Band], buffer: u8) {
         if self.open.buffers >> buffer & 1 == 1 {
             self.submit(bands);
         }
-        let later =
-            self.under_way.iter().rev().take_while(|batch| batch.buffers >> buffer & 1 == 0);
-        self.wait_until_left(later.count());
+    }
+
+    /// The batches that follow the last which writes `buffer`.
+    fn later_than(&self, buffer: u8) -> impl Iterator<Item = &Arc<Batch>> {
+        self.under_way.iter().rev().take_while(move |batch| batch.buffers >> buffer & 1 == 0)
     }
 
     /// The same, and then shows each of `wanted` to `read`, in any order.
@@ -221,6 +230,35 @@ impl Queue {
         let start = self.stopwatch.start();
         wanted.filter(|band| busy >> band & 1 == 1).for_each(|band| read(&mut crew.band(band)));
         self.stopwatch.stop(start);
+    }
+
+    /// Shows `read` one band as soon as it has drawn into `buffer`, whatever the others have.
+    pub fn read_band(
+        &mut self,
+        bands: &mut [Band],
+        buffer: u8,
+        band: usize,
+        read: impl FnOnce(&mut Band),
+    ) {
+        self.submit_if_it_writes(bands, buffer);
+        let Some(crew) = self.crew.as_ref().filter(|_| self.lent) else {
+            return read(&mut bands[band]);
+        };
+        let later = self.later_than(buffer).filter(|batch| batch.has_work_for(band));
+        let (later, start) = (later.map(|batch| batch.parts().len()).sum(), self.stopwatch.start());
+        crew.check();
+        while crew.due(band) > later {
+            crew.help(&mut self.workspace);
+        }
+        crew.check();
+        let mut band = crew.band(band);
+        self.stopwatch.stop(start);
+        read(&mut band);
+    }
+
+    /// Whether there are threads beside the host's, or will be.
+    pub fn has_workers(&self) -> bool {
+        self.crew.is_some() || self.unstarted > 0
     }
 
     /// Helps with drawing until at most `left` batches are under way.

@@ -12,7 +12,7 @@ use super::Byte;
 use super::gamma::Curve;
 use crate::chip::Color;
 use crate::chip::color::widen;
-use crate::simd::{I16, TileSimd, U16, each};
+use crate::simd::{I16, Lanes, Simd, TileSimd, U16, each};
 
 /// The lowest bit and the width of red, green and blue.
 const FIELDS: [(u32, u32); 3] = [(11, 5), (5, 6), (0, 5)];
@@ -83,6 +83,26 @@ impl OutputStage {
         }
     }
 
+    /// Puts a vector of tiles into four lines, from their tile number `first` on.
+    #[inline(always)]
+    pub fn tiles<S: Simd>(
+        &self,
+        color: [U16<S>; 3],
+        lines: &mut [&mut [[u32; 4]]; 4],
+        first: usize,
+    ) {
+        let [r, g, b] = each!(i in 0..3 => self.gamma(i, color[i]));
+        let halves = (g << 8 | b).zip(r);
+        each!(half in 0..2 => {
+            let mut tiles = [Lanes::default(); 2];
+            halves[half].store(&mut tiles);
+            let rows: [[[u32; 4]; 2]; 2] = transmute!(tiles);
+            each!(block in 0..2 => for (to, tile) in lines[2 * block + half][first..][..S::TILES].iter_mut().zip(rows) {
+                *to = tile[block];
+            });
+        });
+    }
+
     /// Fills `out` from the middle one of `lines`, each of which starts one pixel early.
     #[inline(always)]
     pub fn filtered_line<T: TileSimd>(&self, simd: T, lines: [&[u16]; 3], out: &mut [impl Byte]) {
@@ -109,7 +129,7 @@ impl OutputStage {
     }
 
     #[inline(always)]
-    fn gamma<T: TileSimd>(&self, i: usize, value: U16<T>) -> U16<T> {
+    fn gamma<T: Simd>(&self, i: usize, value: U16<T>) -> U16<T> {
         let (point, eighths) = (value >> 3, value & 7);
         let [start, end] = each!(end in 0..2 => look_up_32(&self.points[i][end], point));
         // Only the last point can be over 255.
@@ -122,15 +142,21 @@ impl OutputStage {
 #[inline(always)]
 pub(crate) fn unpack<T: TileSimd>(simd: T, mut lines: [&mut [u16]; 3], count: usize) {
     for x in (0..count).step_by(16) {
-        let words = load(simd, lines[0], x);
-        for (i, line) in lines.iter_mut().enumerate() {
-            line[x..][..16].copy_from_slice(&widened(field(words, i), i).lanes().0);
+        let channels = channels_of(load(simd, lines[0], x));
+        for (line, channel) in lines.iter_mut().zip(channels) {
+            line[x..][..16].copy_from_slice(&channel.lanes().0);
         }
     }
 }
 
+/// The red, green and blue bytes of the card's words.
 #[inline(always)]
-fn widened<T: TileSimd>(field: U16<T>, i: usize) -> U16<T> {
+pub(crate) fn channels_of<S: Simd>(words: U16<S>) -> [U16<S>; 3] {
+    each!(i in 0..3 => widened(field(words, i), i))
+}
+
+#[inline(always)]
+fn widened<T: Simd>(field: U16<T>, i: usize) -> U16<T> {
     field << (8 - FIELDS[i].1) | field >> (2 * FIELDS[i].1 - 8)
 }
 
@@ -140,12 +166,12 @@ fn load<T: TileSimd>(simd: T, line: &[u16], x: usize) -> U16<T> {
 }
 
 #[inline(always)]
-fn field<T: TileSimd>(words: U16<T>, i: usize) -> U16<T> {
+fn field<T: Simd>(words: U16<T>, i: usize) -> U16<T> {
     words >> FIELDS[i].0 & ((1 << FIELDS[i].1) - 1)
 }
 
 #[inline(always)]
-fn look_up_32<T: TileSimd>(table: &[[u8; 16]], index: U16<T>) -> U16<T> {
+fn look_up_32<T: Simd>(table: &[[u8; 16]], index: U16<T>) -> U16<T> {
     let [low, high] = each!(part in 0..2 => (index & 15).look_up_16(&table[part]));
     index.signed().gt(15).select(high, low)
 }

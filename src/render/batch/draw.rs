@@ -2,22 +2,30 @@
 
 use std::sync::PoisonError;
 
-use super::{Batch, Task};
+use super::{Batch, Part, Task};
 use crate::chip::Place;
 use crate::enhancement::Mark;
 use crate::pipeline::{Band, Pipeline, Triangle, Workspace, count_clipped_lines};
-use crate::simd::{Simd, prefetch, stage};
+use crate::simd::{Simd, prefetch};
 
 /// How many triangles early a band asks for their data.
 const LOOK_AHEAD: usize = 16;
 
 impl Batch {
     /// Carries out the commands for band number `number`.
-    pub fn draw<S: Simd>(&self, simd: S, work: &mut Workspace, band: &mut Band, number: usize) {
-        for (samples, tasks) in [false, true].into_iter().zip(&self.bins[number]) {
-            if !tasks.is_empty() && (!samples || band.samples.is_some()) {
-                self.draw_bin(simd, work, band, (number, samples));
-            }
+    pub fn draw<S: Simd>(
+        &self,
+        simd: S,
+        work: &mut Workspace,
+        band: &mut Band,
+        (number, part): (usize, Part),
+    ) {
+        let [pixels, samples] = &self.bins[number];
+        if !pixels.is_empty() && part != Part::Samples {
+            self.draw_bin(simd, work, band, (number, false));
+        }
+        if !samples.is_empty() && part != Part::Pixels && band.samples.is_some() {
+            self.draw_bin(simd, work, band, (number, true));
         }
     }
 
@@ -86,6 +94,10 @@ impl Batch {
                         .map(|[start, end]| scale * i32::from(start)..scale * i32::from(end));
                     own.or_samples(samples).mark(buffer, columns, rows, mark);
                 }
+                Task::ShowEdges { buffer } => self.mending.show_edges(own, number, buffer),
+                Task::Mend { buffer, rows: [start, end] } => {
+                    self.mending.mend(own, number, buffer, start.into()..end.into())
+                }
                 Task::Present => self.make_picture(simd, own, number),
             }
         }
@@ -108,25 +120,12 @@ impl Batch {
     fn make_picture<S: Simd>(&self, simd: S, own: &mut Band, number: usize) {
         let Some((presentation, pictures)) = &self.presenting else { return };
         let mut picture = pictures[number].lock().unwrap_or_else(PoisonError::into_inner);
-        let (rows, buffer) =
-            (own.rows.start..own.rows.end.min(presentation.rows()), presentation.buffer());
-        let length = rows.len() * presentation.pixels_per_row();
-        if picture.len() != length {
-            *picture = vec![0; length];
+        let (groups, length) = (presentation.groups_in(own), presentation.group_length());
+        if picture.len() != groups.len() * length {
+            *picture = vec![0; groups.len() * length];
         }
-        let (band, picture) = (own.or_samples(true), picture.as_mut_slice());
-        stage!(simd, {
-            for (row, out) in rows.zip(picture.chunks_mut(presentation.pixels_per_row())) {
-                presentation.row(
-                    simd.tile(),
-                    row,
-                    out,
-                    #[inline(always)]
-                    |blue, x, row, words| {
-                        band.read_row(buffer + if blue { Band::BLUE } else { 0 }, x, row, words)
-                    },
-                );
-            }
-        });
+        for (group, out) in groups.zip(picture.chunks_mut(length)) {
+            presentation.make(simd, own.or_samples(true), group, out);
+        }
     }
 }

@@ -1,8 +1,10 @@
 //! A batch of commands, binned by band. Once submitted it never changes.
 //!
-//! Each band has a bin for its pixels and one for its samples, since neither depends on the other.
+//! Each band has a bin for its pixels and one for its samples. Only [mending](mending) makes one
+//! depend on the other.
 
 mod draw;
+mod mending;
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
@@ -12,6 +14,8 @@ use crate::enhancement::{Mark, Presentation, Surface};
 use crate::pipeline::{DrawState, Fill, Image, Palette, Pixel, Program, Setup, Tables, Triangle};
 use crate::regs::FbzMode;
 use crate::simd::prefetch_to_write;
+use mending::Mending;
+pub(super) use mending::Part;
 
 /// Its bit among [`Batch::buffers`] says that a batch makes the monitor's picture.
 pub(super) const PICTURE: u8 = 7;
@@ -60,6 +64,8 @@ enum Task {
     Pixels { state: u16, first: u16, count: u16 },
     Spread { buffer: u8, x: u16, row: u16, first: u16, count: u16 },
     Mark { buffer: u8, mark: Mark, columns: [u16; 2], rows: [u16; 2] },
+    ShowEdges { buffer: u8 },
+    Mend { buffer: u8, rows: [u16; 2] },
     Present,
 }
 
@@ -79,6 +85,7 @@ pub(super) struct Batch {
     /// What is spread over samples.
     values: Vec<u32>,
     presenting: Option<(Presentation, Pictures)>,
+    mending: Mending,
     bins: Vec<[Vec<Task>; 2]>,
     /// A bit for each buffer that it may write.
     pub buffers: u8,
@@ -90,7 +97,8 @@ pub(super) struct Batch {
 
 impl Batch {
     pub fn new(bands: usize) -> Self {
-        Self { bins: vec![Default::default(); bands], ..Self::default() }
+        let bins = vec![Default::default(); bands];
+        Self { bins, mending: Mending::new(bands), ..Self::default() }
     }
 
     /// Empties it, keeping its memory.
@@ -110,6 +118,7 @@ impl Batch {
         }
         self.values.clear();
         self.presenting = None;
+        self.mending.clear();
         (self.buffers, self.size, self.drawing) = (0, 0, 0);
     }
 
@@ -374,7 +383,11 @@ impl Batch {
 
     /// The bands that have something to do.
     pub fn bands(&self) -> impl Iterator<Item = usize> {
-        (0..self.bins.len()).filter(|&band| self.bins[band].iter().any(|bin| !bin.is_empty()))
+        (0..self.bins.len()).filter(|&band| self.has_work_for(band))
+    }
+
+    pub fn has_work_for(&self, band: usize) -> bool {
+        self.bins[band].iter().any(|bin| !bin.is_empty())
     }
 
     #[inline(always)]

@@ -6,8 +6,8 @@ use super::commands::Landings;
 use crate::chip::Chip;
 use crate::enhancement::Mark;
 use crate::render::Renderer;
+use crate::render::memory::MAX_ROWS;
 use crate::render::placement::{Placement, overlap};
-use crate::statistics::Drain;
 
 #[derive(Default)]
 pub(super) struct Frames {
@@ -37,7 +37,7 @@ impl Renderer {
     }
 
     pub(in crate::render) fn end_enhanced_frame(&mut self) {
-        (0..3).for_each(|buffer| self.conclude(buffer));
+        self.conclude(!0, 0..MAX_ROWS);
         self.enhanced.corners.clear();
         (self.enhanced.frames, self.prepared) = (Frames { unbegun: !0, ..Frames::default() }, None);
     }
@@ -68,20 +68,23 @@ impl Renderer {
         }
     }
 
-    /// Makes a buffer's samples fit to be seen.
-    pub(super) fn conclude(&mut self, buffer: u8) {
+    /// Makes `rows` of these buffers' samples fit to be seen. A buffer is a bit.
+    pub(super) fn conclude(&mut self, buffers: u8, rows: Range<i32>) {
         self.put_back();
-        let rows = self.enhanced.rows[usize::from(buffer)];
-        if self.enhanced.frames.unmended >> buffer & 1 == 1
-            && self.scale() > 1
-            && self.is_color(buffer)
-            && rows > 0
-        {
-            self.finish(Drain::Host);
-            for top in (0..rows).step_by(4) {
-                self.memory.mend_tiles(buffer, 0..self.memory.bands[0].pitch() / 4, top);
+        let (due, mut mends) = (buffers & self.enhanced.frames.unmended, false);
+        for buffer in (0..3).filter(|buffer| due >> buffer & 1 == 1) {
+            let all = 0..self.enhanced.rows[usize::from(buffer)];
+            let rows = overlap(&rows, &all);
+            self.enhanced.frames.unmended &= !(u8::from(rows == all) << buffer);
+            if self.scale() > 1 && self.is_color(buffer) && !rows.is_empty() {
+                let around = overlap(&(rows.start - 4..rows.end + 4), &(0..self.enhanced.rows[0]));
+                let bands = [&rows, &around].map(|rows| self.memory.bands_of(rows));
+                self.queue.open.mend(buffer, rows, bands);
+                mends = true;
             }
         }
-        self.enhanced.frames.unmended &= !(1 << buffer);
+        if mends {
+            self.queue.submit(&mut self.memory.bands);
+        }
     }
 }

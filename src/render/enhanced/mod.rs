@@ -39,6 +39,8 @@ pub(super) struct Enhanced {
     pictures: Option<Pictures>,
     /// What they show, unless its samples have changed since.
     presented: Option<View>,
+    /// Where the host's thread makes a few lines of it.
+    lines: Vec<u32>,
 }
 
 #[inline]

@@ -7,6 +7,7 @@ use crate::enhancement::{Enhancement, Samples};
 use crate::pipeline::Band;
 use crate::regs::FbzMode;
 use crate::render::Renderer;
+use crate::render::memory::MAX_ROWS;
 use crate::statistics::Drain;
 use crate::{Board, Options};
 
@@ -55,7 +56,7 @@ impl Renderer {
 
     /// The best samples that there are of what the memory holds.
     fn take_samples(&mut self) -> Option<Former> {
-        (0..3).for_each(|buffer| self.conclude(buffer));
+        self.conclude(!0, 0..MAX_ROWS);
         self.finish(Drain::Layout);
         let former = self.former.take();
         if former.is_none() && self.enhanced.shape.is_none() || !has_room(0) {
