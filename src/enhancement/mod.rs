@@ -4,6 +4,7 @@
 
 mod corners;
 mod holes;
+pub(crate) mod magnification;
 mod marks;
 mod presentation;
 pub(crate) mod projection;

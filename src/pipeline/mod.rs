@@ -31,7 +31,6 @@ use plan::step::Step;
 use raster::list::List;
 use raster::{backlog, spans, stipple};
 use shade::{coarse, color, combine, fog, output, reject};
-use texture::{coordinates, filter, undecoded};
 
 /// The column of each 16-bit lane within its tile.
 const COLUMNS: [i16; 16] = [0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3];
@@ -45,8 +44,7 @@ pub(crate) struct Workspace {
     list: List,
     planes: Planes,
     colors: color::Colors,
-    locator: coordinates::Locator,
-    fetched: undecoded::Fetched,
+    sampler: texture::Sampler,
 }
 
 impl Workspace {
@@ -85,7 +83,7 @@ impl<S: Simd> Pipeline<'_, S> {
     #[inline(never)]
     fn flush(&mut self) {
         let Self { simd, draw, .. } = *self;
-        let Workspace { list, planes, colors, locator, fetched, .. } = &mut *self.work;
+        let Workspace { list, planes, colors, sampler, .. } = &mut *self.work;
         if list.is_empty() {
             return;
         }
@@ -97,15 +95,7 @@ impl<S: Simd> Pipeline<'_, S> {
                 Step::Constant { to, value } => planes.fill(simd, tiles, to, value.of(fbi)),
                 Step::IterateColor => colors.iterate::<S, 0, 3>(simd, draw, list, planes),
                 Step::IterateAlpha => colors.iterate::<S, 3, 4>(simd, draw, list, planes),
-                Step::Texture { unit, color, alpha, after_other_unit } => {
-                    let texture = draw.texture(unit);
-                    let mut at = locator.locate(simd, draw, list, planes, unit, after_other_unit);
-                    if let Some(undecoded) = draw.tables.undecoded {
-                        at.texels =
-                            undecoded.fetch(simd, (unit, at.texels), (tiles, planes), fetched);
-                    }
-                    filter::filter(simd, &texture, at, tiles, planes, unit, [color, alpha]);
-                }
+                Step::Texture(sampling) => sampler.sample(simd, draw, list, planes, sampling),
                 Step::Detail { to, unit } => {
                     combine::detail(
                         simd,

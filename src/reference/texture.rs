@@ -7,8 +7,9 @@ use crate::chip::lod::Numerators;
 use crate::chip::reciprocal::Reciprocal;
 use crate::chip::{Chip, Color, Level, Parameters, TextureParameters, Tmu};
 use crate::enhancement::Limits;
+use crate::enhancement::magnification::{Magnifier, PATCH_BITS};
 use crate::enhancement::projection::Projection;
-use crate::regs::{Combiner, TextureLod, TextureMode};
+use crate::regs::{Combiner, FbzMode, TextureLod, TextureMode};
 
 /// The chain of TMUs, set up for one triangle.
 pub(super) struct TextureUnits<'a> {
@@ -17,6 +18,9 @@ pub(super) struct TextureUnits<'a> {
     numerators: [Numerators; 2],
     /// For samples that are finer than the card's pixels, with the limits of `dx` and `dy`.
     projections: Option<([Projection; 2], [[f32; 2]; 2])>,
+    /// Whether their tiles can show patches.
+    has_patches: bool,
+    scale: i32,
 }
 
 impl<'a> TextureUnits<'a> {
@@ -26,15 +30,16 @@ impl<'a> TextureUnits<'a> {
             let perspective = tmu.mode.contains(TextureMode::PERSPECTIVE);
             numerators[unit] = Numerators::new(&parameters.tmus[unit], perspective);
         }
-        Self { chip, parameters, numerators, projections: None }
+        Self { chip, parameters, numerators, projections: None, has_patches: false, scale: 1 }
     }
 
     /// The same among `scale` samples a pixel each way.
     pub fn scaled(chip: &'a Chip, parameters: &'a Parameters, scale: i32, limits: Limits) -> Self {
+        let has_patches = scale > 1 && limits == Limits::default();
         let limits = limits.from(chip.parameters.origin().map(|pixel| scale * pixel), scale);
         let projections =
             (scale > 1).then(|| (parameters.tmus.each_ref().map(Projection::new), limits));
-        Self { projections, ..Self::new(chip, parameters) }
+        Self { projections, has_patches, scale, ..Self::new(chip, parameters) }
     }
 
     /// The texture colour of pixel (`x`, `y`), which is (`dx`, `dy`) from vertex A's.
@@ -45,6 +50,10 @@ impl<'a> TextureUnits<'a> {
         }
         let mut upstream = Color::default();
         for (unit, tmu) in chip.tmus.iter().enumerate().rev() {
+            if let Some((lod, local)) = self.patch(unit, [x, y], [dx, dy]) {
+                upstream = combine(tmu, lod, upstream, local);
+                continue;
+            }
             let (s, t, log_w) = match self.projections {
                 Some((projections, [[left, right], [top, bottom]])) => {
                     let at = [(dx as f32).clamp(left, right), (dy as f32).clamp(top, bottom)];
@@ -95,6 +104,28 @@ impl<'a> TextureUnits<'a> {
             upstream = result;
         }
         upstream
+    }
+
+    /// A sample's LOD and colour in TMU `unit`, if its tile shows a patch.
+    fn patch(&self, unit: usize, [x, y]: [i32; 2], [dx, dy]: [i32; 2]) -> Option<(i32, Color)> {
+        let (projections, _) = self.projections.filter(|_| self.has_patches)?;
+        let (tmu, (column, row, line_step)) = (&self.chip.tmus[unit], self.in_tile(x, y));
+        let (bias, limits) = (64 * tmu.lod.bias(), tmu.lod_limits().into());
+        let magnifier = Magnifier::new(tmu.mode, bias, limits, |lod| tmu.level_at(lod));
+        let first = [dx - column, dy - line_step * row];
+        let ramps = magnifier.ramps(tmu.mode, projections[unit], first, line_step)?;
+        let fraction_bits = if tmu.mode.contains(TextureMode::MAGNIFY_BILINEAR) { !0 } else { !15 };
+        let [u, v] = ramps.map(|ramp| ramp.at([column, row]) >> (PATCH_BITS - 4) & fraction_bits);
+        Some((magnifier.lod, bilinear(tmu, tmu.level(tmu.level_at(magnifier.lod)), u, v, &mut ())))
+    }
+
+    /// A sample's column and row in its tile, and what each row adds to the line.
+    fn in_tile(&self, x: i32, y: i32) -> (i32, i32, i32) {
+        if self.chip.fbi.mode.contains(FbzMode::FLIP_Y) {
+            (x & 3, (self.scale * (self.chip.init3.flip_row() as i32 + 1) - 1 - y) & 3, -1)
+        } else {
+            (x & 3, y & 3, 1)
+        }
     }
 }
 

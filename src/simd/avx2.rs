@@ -98,6 +98,7 @@ impl Raw for V256 {
         ceil_to_i32(a) = _mm256_cvttps_epi32(_mm256_ceil_ps(_mm256_castsi256_ps(a)));
         sub_f64(a, b) = _mm256_castpd_si256(_mm256_sub_pd(_mm256_castsi256_pd(a), _mm256_castsi256_pd(b)));
 
+        shuffle8(a, index) = _mm256_shuffle_epi8(a, index);
         pack_i16(a, b) = _mm256_packs_epi32(a, b);
         pack_u16(a, b) = _mm256_packus_epi32(a, b);
         low_halves(a, b) = _mm256_castps_si256(_mm256_shuffle_ps::<0x88>(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b)));
@@ -122,6 +123,17 @@ impl Raw for V256 {
             [
                 Self(_mm256_unpacklo_epi32(self.0, high.0)),
                 Self(_mm256_unpackhi_epi32(self.0, high.0)),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn cross64(self) -> [Self; 2] {
+        // SAFETY: a vector exists only where AVX2 does.
+        unsafe {
+            [
+                Self(_mm256_permute4x64_epi64::<0x88>(self.0)),
+                Self(_mm256_permute4x64_epi64::<0xDD>(self.0)),
             ]
         }
     }

@@ -78,6 +78,7 @@ impl Raw for V512 {
         ceil_to_i32(a) = _mm512_cvt_roundps_epi32::<{ _MM_FROUND_TO_POS_INF | _MM_FROUND_NO_EXC }>(_mm512_castsi512_ps(a));
         sub_f64(a, b) = _mm512_castpd_si512(_mm512_sub_pd(_mm512_castsi512_pd(a), _mm512_castsi512_pd(b)));
 
+        shuffle8(a, index) = _mm512_shuffle_epi8(a, index);
         pack_i16(a, b) = _mm512_packs_epi32(a, b);
         pack_u16(a, b) = _mm512_packus_epi32(a, b);
         low_halves(a, b) = _mm512_castps_si512(_mm512_shuffle_ps::<0x88>(_mm512_castsi512_ps(a), _mm512_castsi512_ps(b)));
@@ -102,6 +103,17 @@ impl Raw for V512 {
             [
                 Self(_mm512_unpacklo_epi32(self.0, high.0)),
                 Self(_mm512_unpackhi_epi32(self.0, high.0)),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn cross64(self) -> [Self; 2] {
+        // SAFETY: a vector exists only where AVX-512 does.
+        unsafe {
+            [
+                Self(_mm512_permutex_epi64::<0x88>(self.0)),
+                Self(_mm512_permutex_epi64::<0xDD>(self.0)),
             ]
         }
     }

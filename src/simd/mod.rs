@@ -233,6 +233,10 @@ pub(crate) trait Raw: Copy {
     /// From 64-bit lanes of two 4-byte texels each, a vector of 16-bit lanes for each byte of a
     /// texel, with the first texel's in the low byte and the second's in the high one.
     fn split_channels(pairs: [Self; 4]) -> [Self; 4];
+    /// The byte of its own block that each byte of `index` names, below 16.
+    fn shuffle8(self, index: Self) -> Self;
+    /// The first 64-bit lanes of a tile's two blocks, in both of them. Then likewise the second ones.
+    fn cross64(self) -> [Self; 2];
 }
 
 /// An array with `$body` for each `$index`. Closures passed to `map` are not reliably inlined.

@@ -96,6 +96,7 @@ impl Raw for Blocks {
         ceil_to_i32(a: float32x4_t) = vcvtpq_s32_f32(a);
         sub_f64(a, b: float64x2_t) = vsubq_f64(a, b);
 
+        shuffle8(a, index: uint8x16_t) = vqtbl1q_u8(a, index);
         pack_i16(a, b: int32x4_t) = vqmovn_high_s32(vqmovn_s32(a), b);
         pack_u16(a, b: int32x4_t) = vqmovun_high_s32(vqmovun_s32(a), b);
         low_halves(a, b: uint32x4_t) = vuzp1q_u32(a, b);
@@ -110,6 +111,12 @@ impl Raw for Blocks {
     #[inline(always)]
     fn zip32(self, high: Self) -> [Self; 2] {
         [self.zip32_first(high), self.zip32_second(high)]
+    }
+
+    #[inline(always)]
+    fn cross64(self) -> [Self; 2] {
+        let lanes: [u64; 4] = transmute!(self.0);
+        each!(i in 0..2 => Self(transmute!([[lanes[i], lanes[i + 2]]; 2])))
     }
 
     #[inline(always)]

@@ -128,6 +128,20 @@ impl Raw for Lanes {
     }
 
     #[inline(always)]
+    fn shuffle8(self, index: Self) -> Self {
+        let (bytes, index): ([u8; 32], [u8; 32]) = (transmute!(self), transmute!(index));
+        let shuffled: [u8; 32] =
+            std::array::from_fn(|i| bytes[i / 16 * 16 + usize::from(index[i]) % 16]);
+        transmute!(shuffled)
+    }
+
+    #[inline(always)]
+    fn cross64(self) -> [Self; 2] {
+        let lanes = self.as_64();
+        each!(i in 0..2 => transmute!([[lanes[i], lanes[i + 2]]; 2]))
+    }
+
+    #[inline(always)]
     fn split_channels([a, b, c, d]: [Self; 4]) -> [Self; 4] {
         // Blue and green, then red and alpha, of the first texels and of the second ones.
         let [first, second] = each!(texels in [[a.low_halves(b), c.low_halves(d)], [a.high_halves(b), c.high_halves(d)]] => {

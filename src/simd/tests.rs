@@ -46,6 +46,10 @@ fn weights(random: &mut Rng) -> Lanes {
     transmute!([(); 32].map(|()| random.u8(..=16)))
 }
 
+fn nibbles(random: &mut Rng) -> Lanes {
+    transmute!([(); 32].map(|()| random.u8(..16)))
+}
+
 /// Within `i32` and never 0. Many are whole, or halves.
 fn floats(random: &mut Rng) -> Lanes {
     transmute!([(); 8].map(|()| {
@@ -128,6 +132,7 @@ binary! {
     any, counts => shl_each32 shr_each_u32;
     any, words_below::<32> => shr_each_i32;
     any, weights => dot_u8;
+    any, nibbles => shuffle8;
     floats, floats => add_f32 sub_f32 mul_f32 div_f32;
     doubles, doubles => sub_f64;
 }
@@ -142,6 +147,7 @@ tile_by_tile! {
     abs64(_, a: any) => [a.abs64()];
     i32_to_f32(_, a: any) => [a.i32_to_f32()];
     ceil_to_i32(_, a: floats) => [a.ceil_to_i32()];
+    cross64(_, a: any) => a.cross64();
     zip16(_, a: any, b: any) => a.zip16(b);
     zip32(_, a: any, b: any) => a.zip32(b);
     split_channels(_, a: any, b: any, c: any, d: any) => Raw::split_channels([a, b, c, d]);

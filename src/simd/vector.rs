@@ -123,7 +123,9 @@ operations! {
         Shl: shl16, Shr: shr_u16;
         min: min_u16, max: max_u16, eq: eq16, saturating_add: add_sat_u16, saturating_sub: sub_sat_u16,
         /// The sum of the products of each lane's two bytes with weights up to 16.
-        dot: dot_u8
+        dot: dot_u8,
+        /// The bytes of its own block that the other's bytes name, below 16.
+        shuffle: shuffle8
     }
     i16 {
         Add: add16, Sub: sub16, Mul: mul16;
@@ -387,6 +389,18 @@ impl<S: Simd> U32<S> {
     pub fn zip(self, high: impl Operand<S, u32>) -> [I64<S>; 2] {
         let halves = self.raw.zip32(high.raw_for(self.simd));
         each!(i in 0..2 => self.with(halves[i]))
+    }
+
+    /// From a tile's 16 words, a vector for each of their bytes, with all 16 in each block.
+    #[inline(always)]
+    pub fn tables_of_bytes(words: [Self; 2]) -> [U16<S>; 4] {
+        const BY_BYTE: [u8; 16] = [0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15];
+        let simd = words[0].simd;
+        let order = U16::repeat(simd, U16::new(simd.tile(), transmute!([BY_BYTE; 2])));
+        let [first, second] = each!(i in 0..2 => words[i].raw.shuffle8(order.raw));
+        let zipped = first.zip32(second);
+        let [[a, b], [c, d]] = each!(i in 0..2 => zipped[i].cross64());
+        each!(table in [a, b, c, d] => words[0].with(table))
     }
 
     /// The word that each lane names, in its own tile's table.

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use zerocopy::FromZeros;
 
-use crate::pipeline::raster::list::{CAPACITY, vectors};
+use crate::pipeline::raster::list::{CAPACITY, Tiles, vectors};
 use crate::simd::{Lane, Lanes, Simd, U16, Vector, stage};
 
 /// Names a plane.
@@ -79,6 +79,18 @@ impl Planes {
     #[inline(always)]
     pub fn lanes(&self, plane: Plane, tile: usize) -> &Lanes {
         &self.0[usize::from(plane.0) % Plane::COUNT].0[tile]
+    }
+
+    /// Moves the first tiles of these planes to the places `tiles`.
+    #[inline(always)]
+    pub fn scatter<S: Simd>(&mut self, simd: S, planes: [Plane; 5], mut tiles: Tiles) {
+        stage!(simd, {
+            for from in (0..tiles.count_ones() as usize).rev() {
+                let to = tiles.ilog2() as usize;
+                tiles ^= 1 << to;
+                planes.into_iter().for_each(|it| self.set(it, to, self.get(simd.tile(), it, from)));
+            }
+        });
     }
 
     #[inline(always)]

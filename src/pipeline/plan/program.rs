@@ -6,7 +6,7 @@
 use std::array::from_fn;
 
 use super::plane::{ColorPlanes, Plane};
-use super::step::{Channel, CoarseWrites, Constant, Output, PlaneSet, Product, Step};
+use super::step::{Channel, CoarseWrites, Constant, Output, PlaneSet, Product, Sampling, Step};
 use crate::chip::{Chip, Color};
 use crate::enhancement::{Opacity, Surface};
 use crate::regs::*;
@@ -151,7 +151,7 @@ impl Program {
         steps.reverse();
         let mut uses_texture = [false; 2];
         for step in &mut steps {
-            if let Step::Texture { unit, after_other_unit, .. } = step {
+            if let Step::Texture(Sampling { unit, after_other_unit, .. }) = step {
                 *after_other_unit = uses_texture[1];
                 uses_texture[*unit] = true;
             }
@@ -307,7 +307,12 @@ impl Plan {
         upstream: ColorPlanes,
     ) -> ColorPlanes {
         use TexelFormat::*;
-        self.steps.push(Step::Texture { unit, color: true, alpha: true, after_other_unit: false });
+        self.steps.push(Step::Texture(Sampling {
+            unit,
+            color: true,
+            alpha: true,
+            after_other_unit: false,
+        }));
         let [r, g, b, a] = Plane::texel(unit);
         let local = match mode.format() {
             Reserved8 | Reserved16 => [self.zero; 4],

@@ -13,13 +13,7 @@ pub(crate) enum Step {
     },
     IterateColor,
     IterateAlpha,
-    /// Filters a TMU's texels, and leaves its LOD. `color` and `alpha` say which channels are used.
-    Texture {
-        unit: usize,
-        color: bool,
-        alpha: bool,
-        after_other_unit: bool,
-    },
+    Texture(Sampling),
     /// A TMU's detail factor.
     Detail {
         to: Plane,
@@ -67,6 +61,15 @@ pub(crate) enum Step {
     },
     /// In place of those two, and of the early depth test.
     WriteCoarse(CoarseWrites),
+}
+
+/// Filters a TMU's texels, and leaves its LOD. `color` and `alpha` say which channels are used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Sampling {
+    pub unit: usize,
+    pub color: bool,
+    pub alpha: bool,
+    pub after_other_unit: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -178,7 +181,7 @@ impl Step {
             Self::ModulateColor(channels) => used.has_any(&channels.map(|channel| channel.to)),
             Self::IterateColor => used.has_any(&Plane::ITERATED[..3]),
             Self::IterateAlpha => used.has(Plane::ITERATED[3]),
-            Self::Texture { unit, color, alpha, .. } => {
+            Self::Texture(Sampling { unit, color, alpha, .. }) => {
                 (*color, *alpha) =
                     (used.has_any(&Plane::texel(*unit)[..3]), used.has(Plane::texel(*unit)[3]));
                 *color || *alpha || used.has(Plane::lod(*unit))
@@ -193,7 +196,7 @@ impl Step {
             Self::Constant { .. }
             | Self::IterateColor
             | Self::IterateAlpha
-            | Self::Texture { .. }
+            | Self::Texture(_)
             | Self::CountWritten
             | Self::WriteCoarse(_) => {}
             Self::Detail { unit, .. } => used.add(&[Plane::lod(unit)]),

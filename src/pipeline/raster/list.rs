@@ -26,6 +26,19 @@ const _: () = {
     );
 };
 
+/// Some of the listed tiles, a bit each.
+pub(crate) type Tiles = u64;
+const _: () = assert!(CAPACITY == Tiles::BITS as usize);
+
+#[inline(always)]
+pub(crate) fn members(mut tiles: Tiles) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let first = std::num::NonZero::new(tiles)?.trailing_zeros();
+        tiles &= tiles - 1;
+        Some(first as usize)
+    })
+}
+
 /// A listed tile: four 16-bit numbers, so that one addition gives the next tile of a row.
 #[derive(Clone, Copy, FromZeros)]
 pub(crate) struct Tile(u64);
@@ -62,6 +75,12 @@ impl Tile {
     #[inline(always)]
     pub fn dy(&self) -> i32 {
         i32::from((self.0 >> 16) as u16) - BIAS
+    }
+
+    /// `dx` in the low half, and `dy` in the high half.
+    #[inline(always)]
+    pub fn distance_bits(&self) -> u32 {
+        self.0 as u32
     }
 
     /// `dx` in the low half of every 32-bit lane, and `dy` in the high half.
@@ -127,6 +146,19 @@ impl List {
             let index = usize::from(slot) % CAPACITY;
             (*to, self.triangles[index], self.ends[index]) = (slot, last, end);
         }
+    }
+
+    /// Becomes some of another list's tiles.
+    pub fn take_from(&mut self, list: &Self, tiles: Tiles) {
+        let mut taken = [Tile(0); CAPACITY];
+        taken.iter_mut().zip(members(tiles)).for_each(|(to, tile)| *to = list.tiles[tile]);
+        self.take(&taken[..tiles.count_ones() as usize]);
+        self.pad();
+    }
+
+    #[inline(always)]
+    pub fn all(&self) -> Tiles {
+        !(Tiles::MAX.unbounded_shl(self.len() as u32))
     }
 
     #[inline(always)]

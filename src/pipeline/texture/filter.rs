@@ -54,7 +54,10 @@ fn weights<S: Simd>(simd: S, fractions: &Values<u16>, tile: usize) -> U16<S> {
 
 /// Mixes the pairs of bytes in `upper` and in `lower` across, and the two results down.
 #[inline(always)]
-fn bilinear_channel<S: Simd>([upper, lower]: [U16<S>; 2], [across, down]: [U16<S>; 2]) -> U16<S> {
+pub(super) fn bilinear_channel<S: Simd>(
+    [upper, lower]: [U16<S>; 2],
+    [across, down]: [U16<S>; 2],
+) -> U16<S> {
     let both = upper.dot(across) >> 4 | (lower.dot(across) << 4 & 0xFF00);
     both.dot(down) >> 4
 }
@@ -122,7 +125,7 @@ fn halves<S: Simd>([first, second]: [U32<S>; 2]) -> [U16<S>; 2] {
 
 /// Replaces the index in each 32-bit texel by its colour, and keeps the alpha.
 #[inline(always)]
-fn look_up<S: Simd>(simd: S, palette: &Palette, texels: [U32<S>; 2]) -> [U32<S>; 2] {
+pub(super) fn look_up<S: Simd>(simd: S, palette: &Palette, texels: [U32<S>; 2]) -> [U32<S>; 2] {
     let [mut first, mut second] = [[Lanes::default(); 2]; 2];
     let indices = each!(i in 0..2 => texels[i] & 255);
     let storage = [&mut first[..S::TILES], &mut second[..S::TILES]];

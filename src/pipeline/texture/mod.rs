@@ -1,10 +1,70 @@
 //! From a TMU's gradients to filtered texels.
 
-pub mod coordinates;
-pub mod filter;
+mod coordinates;
+mod filter;
 pub mod image;
-pub mod iterators;
-pub mod lod;
-pub mod perspective;
-pub mod projection;
+mod iterators;
+mod lod;
+mod patches;
+mod perspective;
+mod projection;
 pub mod undecoded;
+
+use zerocopy::FromZeros;
+
+use super::Draw;
+use super::plan::plane::{Plane, Planes};
+use super::plan::step::Sampling;
+use super::raster::list::List;
+use crate::simd::Simd;
+
+#[derive(FromZeros)]
+pub(crate) struct Sampler {
+    locator: coordinates::Locator,
+    fetched: undecoded::Fetched,
+    patches: patches::Patches,
+    /// The tiles that have none.
+    others: List,
+}
+
+impl Sampler {
+    /// Fills a TMU's planes for the listed tiles.
+    #[inline(always)]
+    pub fn sample<S: Simd>(
+        &mut self,
+        simd: S,
+        draw: &Draw<'_>,
+        list: &List,
+        planes: &mut Planes,
+        Sampling { unit, color, alpha, after_other_unit }: Sampling,
+    ) {
+        let patched =
+            if draw.program.scale > 1 { self.patches.find(simd, draw, list, unit) } else { 0 };
+        let others = list.all() & !patched;
+        if others != 0 {
+            // An undecoded texture is fetched by the list's masks.
+            let is_parted = patched != 0 && draw.tables.undecoded.is_none();
+            if is_parted {
+                self.others.take_from(list, others);
+            }
+            let list = if is_parted { &self.others } else { list };
+            let mut at = self.locator.locate(simd, draw, list, planes, unit, after_other_unit);
+            if let Some(undecoded) = draw.tables.undecoded {
+                at.texels = undecoded.fetch(
+                    simd,
+                    (unit, at.texels),
+                    (list.len(), planes),
+                    &mut self.fetched,
+                );
+            }
+            filter::filter(simd, &draw.texture(unit), at, list.len(), planes, unit, [color, alpha]);
+            if is_parted {
+                let [r, g, b, a] = Plane::texel(unit);
+                planes.scatter(simd, [r, g, b, a, Plane::lod(unit)], others);
+            }
+        }
+        if patched != 0 {
+            self.patches.filter(simd, draw, (unit, alpha), (patched, list.len()), planes);
+        }
+    }
+}

@@ -99,6 +99,17 @@ impl<'a> Undecoded<'a> {
         BoundTexture { state, words: &NO_WORDS, atlas, texels: Texels::Argb, palette: None }
     }
 
+    /// One texel of the level with this entry in the atlas.
+    #[inline]
+    pub fn texel(&self, unit: usize, entry: usize, [column, row]: [u32; 2]) -> u32 {
+        let Unit { tmu, palette, levels, .. } = self.unit(unit);
+        let (format, Level { address, width, .. }) = (tmu.mode.format(), levels[entry]);
+        let address = address + (row * width + column) * format.bytes();
+        let high = if format.bytes() == 2 { tmu.ram.load(address + 1) } else { 0 };
+        let bits = u16::from_le_bytes([tmu.ram.load(address), high]);
+        format.decode(bits, |index| palette[usize::from(index)]).into()
+    }
+
     /// Turns the `places` in TMU `unit`'s texture into places in `fetched`.
     #[inline(never)]
     pub fn fetch<'f, S: Simd>(
