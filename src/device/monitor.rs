@@ -10,6 +10,9 @@ use crate::regs::{FbiInit0, FbiInit1};
 use crate::video::{Byte, ScanOut};
 use crate::{Display, Gamma, Options, PixelFormat};
 
+/// Beside its samples, a larger picture would be out of the caches before the host read it.
+const CACHED_BYTES: usize = 4 << 20;
+
 /// The way to the host's screen.
 pub(super) struct Monitor {
     scan_out: ScanOut,
@@ -136,8 +139,10 @@ impl Device {
         if self.blank() {
             return outputs.take(lines.len()).for_each(|out| B::copy(out, &BLACK[..out.len()]));
         }
+        let bytes = lines.len() * (4 * view.scale * view.size[0]) as usize;
+        let copy = if bytes > CACHED_BYTES { B::stream } else { B::copy };
         self.read_enhanced(view, lines.clone(), |line| {
-            outputs.next().into_iter().for_each(|out| B::copy(out, line.as_bytes()));
+            outputs.next().into_iter().for_each(|out| copy(out, line.as_bytes()));
         });
         if lines.end == view.scale * height {
             self.monitor.scanned = Some(self.swaps.shown);

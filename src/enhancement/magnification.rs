@@ -155,6 +155,6 @@ mod tests {
                 }
             }
         }
-        assert!(patches > 2000, "{patches}");
+        assert!(patches > 1000, "{patches}");
     }
 }

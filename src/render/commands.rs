@@ -8,7 +8,7 @@ use super::placement::{Landing, Placement};
 use super::snapshot::Purpose;
 use crate::chip::{Chip, Color, LfbPixel};
 use crate::enhancement::Surface;
-use crate::pipeline::{Band, Fill, Pixel, Setup, Target};
+use crate::pipeline::{Fill, Pixel, Setup, Target};
 use crate::reference::coverage;
 use crate::simd::{Lanes, with_default_rounding};
 use crate::statistics::{Detour, Drain, Work};
@@ -191,7 +191,7 @@ impl Renderer {
         }
         let columns = chip.fbi.clip_columns.range();
         let (rows, _) = Placement::new(chip, &grid, 0).rows_of(&chip.fbi.clip_rows.range());
-        let fits = |&(buffer, _): &(u8, Lanes)| {
+        let fits = |&(buffer, ..): &FillTarget| {
             columns.end <= grid.layout.pitch as i32
                 && rows.start >= 0
                 && rows.end <= grid.rows[usize::from(buffer)]
@@ -199,17 +199,24 @@ impl Renderer {
         if !targets.iter().flatten().all(fits) {
             return self.overhanging_fill(chip, targets);
         }
-        for (buffer, tile) in targets.into_iter().flatten() {
+        for (buffer, tile, is_color) in targets.into_iter().flatten() {
             self.queue_fill(
                 Surface::Pixels,
-                Fill { buffer, columns: columns.clone(), rows: rows.clone(), tile },
+                Fill {
+                    buffer,
+                    columns: columns.clone(),
+                    rows: rows.clone(),
+                    tile,
+                    blue: None,
+                    is_color,
+                },
             );
         }
         Ok(())
     }
 
     pub(super) fn queue_fill(&mut self, surface: Surface, fill: Fill) {
-        self.touched |= 1 << (fill.buffer % Band::BLUE);
+        self.touched |= 1 << fill.buffer;
         let bands = self.bands_of(surface, &fill.rows);
         self.queue.open.fill(surface, fill, bands);
         self.submit_if_full();
@@ -237,13 +244,16 @@ pub(super) fn setup(
     }
 }
 
-/// The colour buffer and the aux buffer, if a fast fill writes them, each with its tile.
-pub(super) fn fill_tiles(chip: &Chip) -> [Option<(u8, Lanes)>; 2] {
+/// A buffer that a fast fill writes, its tile, and whether that is a colour.
+pub(super) type FillTarget = (u8, Lanes, bool);
+
+/// The colour buffer and the aux buffer.
+pub(super) fn fill_tiles(chip: &Chip) -> [Option<FillTarget>; 2] {
     let (fbi, [color, aux]) = (&chip.fbi, chip.fill_targets());
     let pixel = |lane| Color::from(fbi.color1).reduce(fbi.mode, lane as i32 % 4, lane as i32 / 4);
     [
-        color.map(|buffer| (buffer, Lanes(from_fn(pixel)))),
-        aux.map(|buffer| (buffer, Lanes([fbi.aux_fill(); 16]))),
+        color.map(|buffer| (buffer, Lanes(from_fn(pixel)), true)),
+        aux.map(|buffer| (buffer, Lanes([fbi.aux_fill(); 16]), false)),
     ]
 }
 

@@ -199,6 +199,13 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn spread32(self, words: &[u32; 2]) -> V512 {
+        let both = self.splat64(zerocopy::transmute!(*words));
+        let order = self.join(self.0.splat32(0x0302_0100), self.0.splat32(0x0706_0504));
+        both.shuffle8(order)
+    }
+
+    #[inline(always)]
     fn any(self, vector: V512) -> bool {
         // SAFETY: the token proves AVX-512.
         unsafe { _mm512_test_epi32_mask(vector.0, vector.0) != 0 }

@@ -29,6 +29,7 @@ mod neon;
 mod portable;
 mod prefetch;
 mod rounding;
+mod stream;
 #[cfg(test)]
 mod tests;
 mod vector;
@@ -40,6 +41,7 @@ pub(crate) use backend::{InstructionSet, dispatch};
 pub(crate) use gather::Gather;
 pub(crate) use prefetch::{prefetch, prefetch_to_write};
 pub(crate) use rounding::with_default_rounding;
+pub(crate) use stream::{stream, stream_to_uninit};
 pub(crate) use vector::{F32, I16, I32, I64, Lane, U16, U32, Vector};
 
 /// One tile's worth of a vector, in memory.
@@ -93,6 +95,12 @@ pub(crate) trait Simd: Copy {
     #[inline(always)]
     fn spread64(self, tiles: &[Lanes], lane: usize) -> Self::V {
         per_tile!(self, i from 0 => I64::splat(self.tile(), tiles[i].as_64()[lane])).raw()
+    }
+
+    /// Each of the first words in all of its own tile's lanes.
+    #[inline(always)]
+    fn spread32(self, words: &[u32; 2]) -> Self::V {
+        self.splat32(words[0])
     }
 
     /// Whether any bit is set.

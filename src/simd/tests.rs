@@ -168,6 +168,7 @@ on_each_set!(what_tells_the_tiles_apart, |simd, random| {
         simd.join(simd.tile().get(&tiles[0]), simd.tile().get(&tiles[1])),
         simd.spread64(&tiles, lane),
         simd.mask(bits),
+        simd.spread32(&[bits, !bits]),
         simd.look_up_words(tables.each_ref(), simd.load(&indices)),
     ];
     for tile in 0..S::TILES {
@@ -175,6 +176,7 @@ on_each_set!(what_tells_the_tiles_apart, |simd, random| {
             tiles[tile],
             Portable.spread64(&tiles[tile..], lane),
             Portable.mask(bits >> (16 * tile)),
+            Portable.splat32([bits, !bits][tile]),
             Portable.look_up_words([&tables[tile]; 2], indices[tile]),
         ];
         assert_eq!(ours.tile(simd, tile), expected.map(|lanes| lanes.0));

@@ -391,6 +391,12 @@ impl<S: Simd> U32<S> {
         each!(i in 0..2 => self.with(halves[i]))
     }
 
+    /// Each of the first words in all of its own tile's lanes.
+    #[inline(always)]
+    pub fn spread(simd: S, words: &[u32]) -> Self {
+        Self::of_raw(simd, simd.spread32(words.first_chunk().expect("a word for each tile")))
+    }
+
     /// From a tile's 16 words, a vector for each of their bytes, with all 16 in each block.
     #[inline(always)]
     pub fn tables_of_bytes(words: [Self; 2]) -> [U16<S>; 4] {

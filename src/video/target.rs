@@ -3,6 +3,8 @@
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
+use crate::simd::{stream, stream_to_uninit};
+
 /// The form of the pixels that scan-out gives, in the host's byte order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -59,6 +61,8 @@ impl PixelFormat {
 /// A byte of the host's memory. A C host's may be uninitialised.
 pub(crate) trait Byte: Sized + 'static {
     fn copy(to: &mut [Self], from: &[u8]);
+    /// The same past the caches.
+    fn stream(to: &mut [Self], from: &[u8]);
 }
 
 impl Byte for u8 {
@@ -66,11 +70,19 @@ impl Byte for u8 {
     fn copy(to: &mut [Self], from: &[u8]) {
         to.copy_from_slice(from);
     }
+
+    fn stream(to: &mut [Self], from: &[u8]) {
+        stream(to, from);
+    }
 }
 
 impl Byte for MaybeUninit<u8> {
     #[inline(always)]
     fn copy(to: &mut [Self], from: &[u8]) {
         to.write_copy_of_slice(from);
+    }
+
+    fn stream(to: &mut [Self], from: &[u8]) {
+        stream_to_uninit(to, from);
     }
 }

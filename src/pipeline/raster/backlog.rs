@@ -4,21 +4,27 @@
 //! first, and then shades only the pixels that no later opaque one covers. A *run* is the tiles of
 //! one state. It cannot wait if shading may still reject a pixel, or uses the aux buffer. If such a
 //! run is opaque it is shaded at once, and only hides those before it; otherwise they go first.
+//!
+//! An entry is a *quad* of four tiles side by side, so that a large triangle needs few. A fast fill
+//! waits beneath all runs, and is drawn only where none covers it.
 
 use std::ops::Range;
 
-use zerocopy::FromZeros;
+use zerocopy::{FromZeros, transmute, transmute_mut};
 
 use super::list::{CAPACITY, Tile, vectors};
-use crate::enhancement::Mark;
+use crate::enhancement::{Mark, TileMarks};
+use crate::pipeline::fill::WaitingFill;
 use crate::pipeline::plan::plane::Plane;
 use crate::pipeline::shade::depth;
-use crate::pipeline::{Band, Pipeline, Tables, Workspace};
-use crate::simd::{Simd, U16, stage};
+use crate::pipeline::{Band, Fill, Pipeline, Tables, Workspace};
+use crate::simd::{Simd, U16, each, prefetch, stage};
 
-const TILES: usize = 1 << 16;
+const QUADS: usize = 1 << 15;
 const RUNS: usize = 1 << 10;
-const _: () = assert!(Band::MAX_TILES < TILES, "any one triangle fits an empty backlog");
+/// In one buffer of a band.
+const MAX_QUADS: usize = Band::MAX_TILES / 4;
+const _: () = assert!(MAX_QUADS < QUADS, "any one triangle fits an empty backlog");
 
 #[derive(Clone, Copy, FromZeros)]
 struct Run {
@@ -31,64 +37,94 @@ struct Run {
 
 #[derive(FromZeros)]
 pub(crate) struct Backlog {
-    tiles: [Tile; TILES],
+    /// Any one of each quad's.
+    tiles: [Tile; QUADS],
     /// A bit for each pixel that is to be drawn.
-    masks: [u16; TILES],
+    masks: [u64; QUADS],
     pub len: usize,
     /// Where the run that is being cut starts.
     start: usize,
     runs: [Run; RUNS],
     run_count: usize,
-    /// The colour buffer of all those.
+    /// The colour buffer of all those, and of the fill.
     buffer: u8,
-    /// For each of the band's tiles, what later runs cover. It is all zeros between uses.
-    hidden: [u16; Band::MAX_TILES],
+    fill: WaitingFill,
+    /// For each of the band's quads, what later runs cover. It is all zeros between uses.
+    hidden: [u64; MAX_QUADS],
 }
 
 impl Backlog {
     /// Whether any one triangle fits.
     #[inline(always)]
     pub fn has_room(&self, band: &Band) -> bool {
-        self.len + band.tiles_per_buffer < TILES
+        self.len + band.tiles_per_buffer / 4 < QUADS
     }
 
-    /// Puts a tile at `index`. Gives the index for the next, which overwrites this if it is empty.
     #[inline(always)]
-    pub fn put(&mut self, index: usize, tile: Tile, mask: u16) -> usize {
-        (self.tiles[index % TILES], self.masks[index % TILES]) = (tile, mask);
-        index + usize::from(mask != 0)
+    fn is_empty(&self) -> bool {
+        self.run_count == 0 && !self.fill.waits()
     }
 
-    /// Drops the pixels that a later opaque triangle covers, and marks what those cover as drawn.
-    fn hide(&mut self, band: &mut Band) {
+    /// Starts a strip of these `tiles` at entry `first`. Gives the first one's slot, which counts
+    /// four for each entry, and the entry for the next strip.
+    #[inline(always)]
+    pub fn open_strip(&mut self, first: usize, tiles: &Range<usize>) -> (usize, usize) {
+        let end = first + tiles.end.div_ceil(4).saturating_sub(tiles.start / 4).max(1);
+        (self.masks[first % QUADS], self.masks[(end - 1) % QUADS]) = (0, 0);
+        (4 * first + tiles.start % 4, end)
+    }
+
+    /// Puts a vector of tiles at `slot`.
+    #[inline(always)]
+    pub fn put<S: Simd>(&mut self, slot: usize, tile: Tile, bits: u32) {
+        self.tiles[slot / 4 % QUADS] = tile;
+        let masks: &mut [u16; 4 * QUADS] = transmute_mut!(&mut self.masks);
+        if S::TILES == 1 {
+            masks[slot % (4 * QUADS)] = bits as u16;
+        } else {
+            masks.as_chunks_mut().0[slot / 2 % (2 * QUADS)] = [bits as u16, (bits >> 16) as u16];
+        }
+    }
+
+    /// Drops the pixels that a later opaque triangle covers. Gives the entries that have hidden any.
+    #[inline(never)]
+    fn hide(&mut self) -> Range<usize> {
         let runs = &mut self.runs[..self.run_count];
-        let Some(last_opaque) = runs.iter().rposition(|run| run.is_opaque) else { return };
+        let Some(last_opaque) = runs.iter().rposition(|run| run.is_opaque) else { return 0..0 };
         let end = runs[last_opaque].end as usize;
         let mut kept = end;
         for run in runs[..=last_opaque].iter_mut().rev() {
-            let (covers, end) = (u16::from(run.is_opaque).wrapping_neg(), kept);
+            let (covers, end) = (u64::from(run.is_opaque).wrapping_neg(), kept);
             for index in (run.start as usize..run.end as usize).rev() {
-                let (tile, mask) = (self.tiles[index % TILES], self.masks[index % TILES]);
-                let hidden = &mut self.hidden[tile.place() % Band::MAX_TILES];
+                let (tile, mask) = (self.tiles[index % QUADS], self.masks[index % QUADS]);
+                let hidden = &mut self.hidden[tile.place() / 4 % MAX_QUADS];
                 let visible = mask & !*hidden;
                 *hidden |= mask & covers;
-                (self.tiles[(kept - 1) % TILES], self.masks[(kept - 1) % TILES]) = (tile, visible);
+                (self.tiles[(kept - 1) % QUADS], self.masks[(kept - 1) % QUADS]) = (tile, visible);
                 kept -= usize::from(visible != 0);
             }
             (run.start, run.end) = (kept as u32, end as u32);
         }
-        // A tile that has hidden anything has been kept, at least once.
-        let (start, tiles) = (band.buffer_start(self.buffer), band.tiles_per_buffer);
+        kept..end
+    }
+
+    /// Marks what those `entries` cover as drawn, and forgets it.
+    #[inline(always)]
+    fn mark(&mut self, band: &mut Band, entries: Range<usize>) {
+        let (start, quads) = (band.buffer_start(self.buffer), band.tiles_per_buffer / 4);
         let marks = band.marks.get_mut(start..).unwrap_or_default();
-        if end - kept < tiles / 32 {
-            for tile in &self.tiles[kept..end] {
-                let covered = std::mem::take(&mut self.hidden[tile.place()]);
-                marks.get_mut(tile.place()).into_iter().for_each(|it| it.set(covered, Mark::Drawn));
+        let draw = |marks: &mut [TileMarks], covered: &[u16]| {
+            marks.iter_mut().zip(covered).for_each(|(it, &lanes)| it.set(lanes, Mark::Drawn));
+        };
+        if entries.len() < quads / 8 {
+            for quad in self.tiles[entries].iter().map(|tile| tile.place() / 4) {
+                let covered: [u16; 4] = transmute!(std::mem::take(&mut self.hidden[quad]));
+                draw(marks.get_mut(4 * quad..).unwrap_or_default(), &covered);
             }
         } else {
-            let hidden = &mut self.hidden[..tiles];
-            marks.iter_mut().zip(&*hidden).for_each(|(it, &covered)| it.set(covered, Mark::Drawn));
-            hidden.fill(0);
+            let hidden: &mut [u16; Band::MAX_TILES] = transmute_mut!(&mut self.hidden);
+            draw(marks, &hidden[..4 * quads]);
+            hidden[..4 * quads].fill(0);
         }
     }
 }
@@ -97,14 +133,31 @@ impl Workspace {
     /// Shades what waits. That is due before anything else uses the band's colours, or the workspace.
     #[inline(always)]
     pub fn settle<S: Simd>(&mut self, simd: S, band: &mut Band, tables: &Tables<'_>) {
-        if self.backlog.run_count > 0 {
+        if !self.backlog.is_empty() {
             self.shade_backlog(simd, band, tables);
+        }
+    }
+
+    /// Draws the band's part of a fill, or lets it wait.
+    pub fn fill<S: Simd>(&mut self, simd: S, band: &mut Band, tables: &Tables<'_>, fill: &Fill) {
+        let backlog = &self.backlog;
+        if backlog.run_count > 0 || fill.buffer == backlog.buffer || fill.is_color {
+            self.settle(simd, band, tables);
+        }
+        if fill.is_color && self.backlog.fill.take(fill, band) {
+            self.backlog.buffer = fill.buffer;
+        } else {
+            fill.draw(simd, band);
         }
     }
 
     #[inline(never)]
     fn shade_backlog<S: Simd>(&mut self, simd: S, band: &mut Band, tables: &Tables<'_>) {
-        self.backlog.hide(band);
+        let (entries, backlog, to) = (self.backlog.hide(), &mut self.backlog, &mut *band);
+        stage!(simd, {
+            backlog.fill.draw(simd.tile(), to, backlog.buffer, &backlog.hidden);
+            backlog.mark(to, entries);
+        });
         for run in 0..self.backlog.run_count {
             let Run { start, end, state, is_shaded, .. } = self.backlog.runs[run];
             if !is_shaded && start < end {
@@ -137,7 +190,7 @@ impl<S: Simd> Pipeline<'_, S> {
             self.shade(tiles.clone());
         }
         let backlog = &mut self.work.backlog;
-        if tiles.is_empty() || program.steps.is_empty() || is_shaded && backlog.run_count == 0 {
+        if tiles.is_empty() || program.steps.is_empty() || is_shaded && backlog.is_empty() {
             backlog.len = tiles.start;
             return;
         }
@@ -152,38 +205,64 @@ impl<S: Simd> Pipeline<'_, S> {
         }
     }
 
-    /// Shades and writes these tiles of the backlog, and leaves in their masks what was written.
+    /// Shades and writes these entries of the backlog, and leaves in their masks what was written.
     #[inline(never)]
-    fn shade(&mut self, tiles: Range<usize>) {
+    fn shade(&mut self, mut entries: Range<usize>) {
         let (simd, draw) = (self.simd, self.draw);
-        for start in tiles.clone().step_by(CAPACITY) {
-            let (part, this) = (start..tiles.end.min(start + CAPACITY), &mut *self);
-            let listed = part.clone();
-            stage!(simd, this.list(listed));
+        while !entries.is_empty() {
+            let (rest, this) = (entries.clone(), &mut *self);
+            let listed = stage!(simd, this.list(rest));
+            entries.start = listed.end;
             let Workspace { list, planes, .. } = &mut *self.work;
+            if list.is_empty() {
+                break;
+            }
             depth::fill_planes(simd, draw, list, planes);
             self.flush();
             let Workspace { backlog, planes, .. } = &mut *self.work;
-            if !draw.program.can_wait && backlog.run_count > 0 {
+            if !draw.program.can_wait && !backlog.is_empty() {
                 stage!(simd, {
-                    let simd = simd.tile();
-                    for (entry, mask) in backlog.masks[part].iter_mut().enumerate() {
-                        *mask = planes.get(simd, Plane::MASK, entry).bits() as u16;
+                    let masks: &mut [u16; 4 * QUADS] = transmute_mut!(&mut backlog.masks);
+                    let masks = masks[4 * listed.start..4 * listed.end].iter_mut();
+                    for (entry, mask) in masks.filter(|mask| **mask != 0).enumerate() {
+                        *mask = planes.get(simd.tile(), Plane::MASK, entry).bits() as u16;
                     }
                 });
             }
         }
     }
 
-    /// Makes the list of at most as many tiles as fit.
+    /// Makes the list from as many of `entries` as surely fit, and gives those.
     #[inline(always)]
-    fn list(&mut self, tiles: Range<usize>) {
+    fn list(&mut self, entries: Range<usize>) -> Range<usize> {
         let (simd, Workspace { backlog, list, planes, .. }) = (self.simd, &mut *self.work);
-        list.take(&backlog.tiles[tiles.clone()]);
-        for entry in vectors::<S>(tiles.len()) {
-            let [first, second] =
-                [0, 1].map(|i| u32::from(backlog.masks[(tiles.start + entry + i) % TILES]));
-            planes.set(Plane::MASK, entry, U16::mask(simd, first | second << 16));
+        let (mut masks, mut count, mut next) = ([0u16; CAPACITY + 2], 0, entries.start);
+        let colors = self.band.tiles.as_ptr().wrapping_add(self.band.buffer_start(backlog.buffer));
+        let blue =
+            self.band.buffer_start(if self.band.true_color_buffers > 0 { Band::BLUE } else { 0 });
+        while next < entries.end && count <= CAPACITY - 4 {
+            let (first, quad) =
+                (backlog.tiles[next % QUADS].first_of_quad(), backlog.masks[next % QUADS]);
+            each!(at in [0, 2, blue, blue + 2] => prefetch(colors.wrapping_add(first.place() + at)));
+            let tiles = each!(i in 0..4 => first.plus(Tile::step(4 * i as i32, 0, i)));
+            let parts: [u16; 4] = transmute!(quad);
+            if quad == !0 {
+                list.tiles[count..][..4].copy_from_slice(&tiles);
+                masks[count..][..4].copy_from_slice(&parts);
+                count += 4;
+            } else {
+                each!(i in 0..4 => {
+                    (list.tiles[count % CAPACITY], masks[count % CAPACITY]) = (tiles[i], parts[i]);
+                    count += usize::from(parts[i] != 0);
+                });
+            }
+            next += 1;
         }
+        list.take(count);
+        for entry in vectors::<S>(count) {
+            let bits = u32::from(masks[entry]) | u32::from(masks[entry + 1]) << 16;
+            planes.set(Plane::MASK, entry, U16::mask(simd, bits));
+        }
+        entries.start..next
     }
 }

@@ -61,6 +61,12 @@ impl Tile {
         Self(self.0.wrapping_add(step))
     }
 
+    /// The first of the four that it lies among.
+    #[inline(always)]
+    pub fn first_of_quad(self) -> Self {
+        Self(self.0 - (self.place() as u64 % 4) * Self::step(4, 0, 1))
+    }
+
     /// Its triangle's index in the batch.
     #[inline(always)]
     pub fn triangle(self) -> u16 {
@@ -131,12 +137,12 @@ impl List {
         self.len = 0;
     }
 
-    /// Becomes `tiles`, in which each triangle's follow each other. There are 1 to [`CAPACITY`].
+    /// Takes its first `count` tiles, in which each triangle's follow each other.
     #[inline(always)]
-    pub fn take(&mut self, tiles: &[Tile]) {
-        self.tiles[..tiles.len()].copy_from_slice(tiles);
+    pub fn take(&mut self, count: usize) {
+        let tiles = &self.tiles[..count.max(1)];
         let (mut slot, mut last) = (0, tiles[0].triangle());
-        (self.len, self.triangles[0]) = (tiles.len(), last);
+        (self.len, self.triangles[0]) = (count, last);
         if tiles[tiles.len() - 1].triangle() == last {
             self.ends[0] = tiles.len() as u8;
             return self.slots.fill(0);
@@ -150,9 +156,8 @@ impl List {
 
     /// Becomes some of another list's tiles.
     pub fn take_from(&mut self, list: &Self, tiles: Tiles) {
-        let mut taken = [Tile(0); CAPACITY];
-        taken.iter_mut().zip(members(tiles)).for_each(|(to, tile)| *to = list.tiles[tile]);
-        self.take(&taken[..tiles.count_ones() as usize]);
+        self.tiles.iter_mut().zip(members(tiles)).for_each(|(to, tile)| *to = list.tiles[tile]);
+        self.take(tiles.count_ones() as usize);
         self.pad();
     }
 

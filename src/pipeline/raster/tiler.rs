@@ -103,7 +103,9 @@ impl<'a, S: Simd, const DEPTH: u8, const STIPPLE: bool> Tiler<'a, S, DEPTH, STIP
         for number in 0..(rows.end - top + 3) as usize / 4 {
             let (tiles, spans) = self.group.strip(member, number);
             let [lefts, rights] = each!(side in 0..2 => U16::repeat(simd, U16::splat_rows(simd.tile(), &spans[side])).signed());
-            let mut at = Cursor::new(simd, strip, &depths, tiles.start & !(S::TILES - 1));
+            let tiles = tiles.start & !(S::TILES - 1)..tiles.end;
+            let mut at = Cursor::new(simd, strip, &depths, tiles.start);
+            let ((mut slot, end), before) = (self.backlog.open_strip(listed, &tiles), passed);
             while at.place < strip.tile.place() + tiles.end {
                 let mut covered = rights.gt(at.columns).without(lefts.gt(at.columns)).unsigned();
                 if STIPPLE {
@@ -115,9 +117,11 @@ impl<'a, S: Simd, const DEPTH: u8, const STIPPLE: bool> Tiler<'a, S, DEPTH, STIP
                 let bits =
                     at.test::<DEPTH>(covered, &self.depth_test, &depths, auxes, shape).bits();
                 passed += bits.count_ones();
-                listed = at.list(bits, self.backlog, listed);
+                self.backlog.put::<S>(slot, at.tile, bits);
+                slot += S::TILES;
                 at.advance(&depths);
             }
+            listed = if passed == before { listed } else { end };
             strip.advance(triangle, line_step, shape);
         }
         (self.backlog.len, outcome.passed) = (listed, outcome.passed + passed);
@@ -211,17 +215,6 @@ impl<S: Simd> Cursor<S> {
             depth::floating_w(depths.w.at(self.w))
         };
         depth_test.admit(covered, depth, aux)
-    }
-
-    /// Puts those of its tiles that have any of `bits` into the backlog, from index `listed` on.
-    /// Gives the index for the next.
-    #[inline(always)]
-    fn list(&self, bits: u32, backlog: &mut Backlog, mut listed: usize) -> usize {
-        for part in 0..S::TILES {
-            let tile = self.tile.plus(Tile::step(4 * part as i32, 0, part));
-            listed = backlog.put(listed, tile, (bits >> (16 * part)) as u16);
-        }
-        listed
     }
 
     #[inline(always)]

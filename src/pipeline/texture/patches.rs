@@ -16,7 +16,7 @@ use crate::pipeline::plan::plane::{Plane, Planes, Values};
 use crate::pipeline::raster::list::{BIAS, CAPACITY, List, Tiles, members, vectors};
 use crate::pipeline::{Draw, Texels, pattern};
 use crate::regs::TextureMode;
-use crate::simd::{F32, I16, I32, Lanes, Simd, U16, U32, each, per_tile, stage};
+use crate::simd::{F32, I16, I32, Lanes, Simd, U16, U32, each, stage};
 
 /// A word for each listed tile, and room for a last vector of them.
 type Words = [u32; CAPACITY + 16];
@@ -70,9 +70,7 @@ impl Patches {
                 let projection = Projection::new(draw.texture_parameters(index, unit));
                 for start in (start..end).step_by(8 * S::TILES) {
                     let (start, mode) = (start % CAPACITY, texture.state.mode);
-                    let distances = per_tile!(simd, i from 0 => {
-                        U32::new(simd.tile(), *distances[start + 8 * i..].first_chunk().expect("it has room"))
-                    });
+                    let distances = load(simd, &distances[start..]);
                     let bits = self.measure(
                         simd,
                         (&magnifier, mode, step),
@@ -186,12 +184,22 @@ impl Patches {
         let last = each!(axis in 0..2 => u32::from(atlas.last[axis][entry]));
         let wraps = each!(axis in 0..2 => if clamps(state.mode, axis) { !0 } else { last[axis] });
         let (words, mut at_edges) = (&words[top * pitch + left..], 0);
-        let ends = each!(axis in 0..2 => last[axis].saturating_sub(2));
+        let mut offsets: Words = [0; _];
+        for first in (0..CAPACITY).step_by(8 * S::TILES) {
+            let [x, y] =
+                each!(axis in 0..2 => load(simd, &self.axes[axis].corners[first..]) & wraps[axis]);
+            let [across, down] = each!(axis in 0..2 => {
+                let at = [x, y][axis];
+                at.min(256).signed().gt(last[axis] as i32 - 3)
+            });
+            store((y * pitch as u32 + x) | (across | down).unsigned(), &mut offsets[first..]);
+        }
+        let length = words.len().saturating_sub(3 * pitch);
+        let rows = each!(row in 0..4 => &words[(row * pitch).min(words.len())..][..length]);
         for tile in members(tiles) {
-            let [x, y] = each!(axis in 0..2 => self.axes[axis].corners[tile] & wraps[axis]);
-            if x < ends[0] && y < ends[1] {
-                let words = &words[y as usize * pitch + x as usize..][..3 * pitch + 4];
-                self.set(tile, each!(row in 0..4 => *words[row * pitch..].first_chunk().expect("it is inside")));
+            let at = offsets[tile] as usize;
+            if at < length && length - at >= 4 {
+                each!(row in 0..4 => *self.row(tile, row) = *rows[row][at..].first_chunk().expect("it is inside"));
             } else {
                 at_edges |= 1 << tile;
             }
@@ -221,19 +229,14 @@ impl Patches {
                 let clamps = clamps(texture.state.mode, axis);
                 from_fn(|i| if clamps { (first + i as i32).clamp(0, last) } else { (first + i as i32) & last } as u32)
             });
-            self.set(
-                tile,
-                each!(row in 0..4 => each!(column in 0..4 => texel([columns[column], rows[row]]))),
-            );
+            each!(row in 0..4 => *self.row(tile, row) = each!(column in 0..4 => texel([columns[column], rows[row]])));
         }
     }
 
     #[inline(always)]
-    fn set(&mut self, tile: usize, rows: [[u32; 4]; 4]) {
-        each!(half in 0..2 => {
-            let to: &mut [[u32; 4]; 2] = transmute_mut!(&mut self.texels[half].0[tile]);
-            *to = [rows[half], rows[half + 2]];
-        });
+    fn row(&mut self, tile: usize, row: usize) -> &mut [u32; 4] {
+        let rows: &mut [[u32; 4]; 2] = transmute_mut!(&mut self.texels[row % 2].0[tile]);
+        &mut rows[row / 2]
     }
 
     /// Point sampling is filtering without fractions.
@@ -257,9 +260,9 @@ impl Patches {
                 continue;
             }
             let places = each!(axis in 0..2 => {
-                let [first, across, down] = each!(term in 0..3 => per_tile!(simd, i from tile => {
-                    U32::splat(one, self.axes[axis].terms[term][i])
-                }).cast::<u16>());
+                let [first, across, down] = each!(term in 0..3 => {
+                    U32::spread(simd, &self.axes[axis].terms[term][tile..]).cast::<u16>()
+                });
                 first + (across & right_half) + down * rows
             });
             let weights = each!(axis in 0..2 => ((places[axis] >> (PATCH_BITS - 4)) & fraction_bits) * 255 + 16);
@@ -314,4 +317,11 @@ fn store<S: Simd>(vector: U32<S>, words: &mut [u32]) {
     vector.store(&mut tiles);
     let lanes: [u32; 16] = transmute!(tiles);
     words[..8 * S::TILES].copy_from_slice(&lanes[..8 * S::TILES]);
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, words: &[u32]) -> U32<S> {
+    let words: [u32; 16] = *words.first_chunk().expect("there is room for a last vector");
+    let tiles: [Lanes; 2] = transmute!(words);
+    U32::load(simd, &tiles)
 }

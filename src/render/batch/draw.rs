@@ -41,7 +41,10 @@ impl Batch {
         let mut ahead = tasks.iter();
         ahead.by_ref().take(LOOK_AHEAD).for_each(|task| self.prefetch(task));
         for run in tasks.chunk_by(same_state) {
-            if !matches!(run[0], Task::Triangle { .. } | Task::CountClipped { .. }) {
+            if !matches!(
+                run[0],
+                Task::Triangle { .. } | Task::CountClipped { .. } | Task::Fill { .. }
+            ) {
                 work.settle(simd, own.or_samples(samples), tables);
             }
             match run[0] {
@@ -68,7 +71,7 @@ impl Batch {
                     count_clipped_lines(simd, own, triangle, start.into()..end.into());
                 }
                 Task::Fill { fill } => {
-                    self.fills[usize::from(fill)].draw(simd, own.or_samples(samples))
+                    work.fill(simd, own.or_samples(samples), tables, &self.fills[usize::from(fill)])
                 }
                 Task::Store { buffer, x, row, first, count } => {
                     let words = &self.words[first.into()..][..count.into()];

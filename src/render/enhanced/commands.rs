@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::memory::SampleRam;
 use crate::chip::{Chip, Color, LfbPixel};
 use crate::enhancement::{Enhancement, Shape, Surface};
-use crate::pipeline::{Band, Fill, Setup, Target, first_pixel};
+use crate::pipeline::{Fill, Setup, Target, first_pixel};
 use crate::reference::SamplePainter;
 use crate::render::Renderer;
 use crate::render::commands::{fill_tiles, setup};
@@ -102,23 +102,17 @@ impl Renderer {
             times(scale, &overlap(&fbi.clip_columns.range(), &(0..chip.layout().pitch as i32)));
         let lines = times(scale, &fbi.clip_rows.range());
         let Color { r, g, b, .. } = fbi.color1.into();
-        let [color, aux] = fill_tiles(chip);
-        let fills = match color {
-            Some((buffer, _)) if enhancement.true_color => {
-                let [red_green, blue] =
-                    [u16::from_be_bytes([r, g]), b.into()].map(|it| Lanes([it; 16]));
-                [Some((buffer, red_green)), Some((buffer + Band::BLUE, blue)), aux]
-            }
-            _ => [color, None, aux],
-        };
-        for (buffer, tile) in fills.into_iter().flatten() {
-            let own = buffer % Band::BLUE;
-            let height = self.enhanced.rows[usize::from(own)];
+        let [red_green, blue] = [u16::from_be_bytes([r, g]), b.into()].map(|it| Lanes([it; 16]));
+        for (buffer, tile, is_color) in fill_tiles(chip).into_iter().flatten() {
+            let blue = (is_color && enhancement.true_color).then_some(blue);
+            let tile = if blue.is_some() { red_green } else { tile };
+            let height = self.enhanced.rows[usize::from(buffer)];
             for (rows, _) in Landings::new(&placement, lines.clone(), scale, height) {
                 if !(rows.is_empty() || columns.is_empty()) {
-                    let fill = Fill { buffer, columns: columns.clone(), rows, tile };
+                    let fill =
+                        Fill { buffer, columns: columns.clone(), rows, tile, blue, is_color };
                     self.queue_fill(Surface::Samples(enhancement), fill);
-                    self.touch_samples(1 << own);
+                    self.touch_samples(1 << buffer);
                 }
             }
         }

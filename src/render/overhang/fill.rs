@@ -4,6 +4,7 @@ use crate::chip::{Chip, Place};
 use crate::enhancement::Surface;
 use crate::pipeline::Fill;
 use crate::render::Renderer;
+use crate::render::commands::FillTarget;
 use crate::render::memory::Home;
 use crate::simd::Lanes;
 use crate::statistics::{Detour, Drain};
@@ -15,29 +16,36 @@ impl Renderer {
     pub(in crate::render) fn overhanging_fill(
         &mut self,
         chip: &Chip,
-        targets: [Option<(u8, Lanes)>; 2],
+        targets: [Option<FillTarget>; 2],
     ) -> Result<(), Detour> {
         let (columns, mut lines) = (chip.fbi.clip_columns.range(), chip.fbi.clip_rows.range());
-        let pieces = self.pieces(chip, targets.map(|it| it.map(|(buffer, _)| buffer)), &columns);
+        let pieces = self.pieces(chip, targets.map(|it| it.map(|(buffer, ..)| buffer)), &columns);
         let pieces = pieces.ok_or(Detour::Overhang)?;
         while let Some(slice) = pieces.slice(chip, &mut lines) {
             if !slice.is_inside {
                 for row in slice.lines.map(|line| chip.row(line, pieces.flips)) {
-                    for (buffer, tile) in targets.into_iter().flatten() {
+                    for (buffer, tile, _) in targets.into_iter().flatten() {
                         let quad = tile.0.as_chunks().0[row as usize % 4];
                         self.fill_run(Place { buffer, x: columns.start, row }, columns.len(), quad);
                     }
                 }
                 continue;
             }
-            for (buffer, tile) in targets.into_iter().flatten() {
+            for (buffer, tile, is_color) in targets.into_iter().flatten() {
                 for lap in pieces.laps() {
                     let mut tile = tile;
                     tile.0.rotate_right(4 * (lap as usize % 4));
                     let rows = slice.rows.start + lap..slice.rows.end + lap;
                     self.queue_fill(
                         Surface::Pixels,
-                        Fill { buffer, columns: pieces.columns(&columns, lap), rows, tile },
+                        Fill {
+                            buffer,
+                            columns: pieces.columns(&columns, lap),
+                            rows,
+                            tile,
+                            blue: None,
+                            is_color,
+                        },
                     );
                 }
             }
@@ -65,6 +73,8 @@ impl Renderer {
                             columns: x..x + part.len() as i32,
                             rows: row..row + 1,
                             tile,
+                            blue: None,
+                            is_color: false,
                         },
                     );
                 }
