@@ -137,7 +137,7 @@ impl Card {
         self.write_the_long_way(offset, width, value)
     }
 
-    /// Takes a 32-bit write if it is a plain float or download, or only has to wait, and says so.
+    /// Takes a 32-bit write if it is a plain float, download or palette entry, or only has to wait, and says so.
     /// It cannot panic.
     #[inline(always)]
     pub(crate) fn write_the_short_way(&mut self, offset: u32, value: u32) -> bool {

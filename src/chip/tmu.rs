@@ -54,20 +54,34 @@ impl Tmu {
                 update(&mut self.bases[(offset - TEX_BASE_ADDR) as usize / 4], value)
             }
             _ => {
+                if let Some(index) = Self::palette_index(offset, value) {
+                    return self.set_palette_entry(index, value);
+                }
                 let word = offset.wrapping_sub(NCC_TABLE0) as usize / 4;
-                let entry = PaletteWrite::from(value);
-                let changed = if (4..12).contains(&word) && entry.contains(PaletteWrite::PALETTE) {
-                    update(&mut self.palette[2 * entry.pair() as usize + word % 2], entry.color())
-                } else {
-                    self.ncc
-                        .as_flattened_mut()
-                        .get_mut(word)
-                        .is_some_and(|word| update(word, value))
-                };
+                let changed =
+                    self.ncc.as_flattened_mut().get_mut(word).is_some_and(|it| update(it, value));
                 self.table_changes += u64::from(changed);
                 changed
             }
         }
+    }
+
+    /// The palette's entry that a write of `value` at `offset` sets, if it is one of those.
+    #[inline(always)]
+    pub fn palette_index(offset: u32, value: u32) -> Option<u8> {
+        let (word, entry) =
+            (offset.wrapping_sub(NCC_TABLE0 + 16).rotate_right(2), PaletteWrite::from(value));
+        (word < 8 && entry.contains(PaletteWrite::PALETTE))
+            .then_some((2 * entry.pair() + word % 2) as u8)
+    }
+
+    /// Says whether that changed it.
+    #[inline(always)]
+    pub fn set_palette_entry(&mut self, index: u8, value: u32) -> bool {
+        let color = PaletteWrite::from(value).color();
+        let changed = update(&mut self.palette[usize::from(index)], color);
+        self.table_changes += u64::from(changed);
+        changed
     }
 
     #[inline]

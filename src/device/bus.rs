@@ -32,10 +32,12 @@ impl Device {
         taken
     }
 
-    /// The same if it [continues a download](Self::continue_download), and no swap waits.
+    /// The same if it [continues a download](Self::continue_download) or sets a
+    /// [palette's entry](Self::set_palette_entry), and no swap waits.
     #[inline(always)]
     pub fn try_to_download(&mut self, address: u32, value: u32) -> bool {
-        !self.polls.are_running() && self.continue_download(address, value)
+        !self.polls.are_running()
+            && (self.continue_download(address, value) || self.set_palette_entry(address, value))
     }
 
     #[inline(never)]

@@ -1,7 +1,7 @@
 //! Register accesses: the two maps, chip selection and the commands.
 
 use super::{Command, Device};
-use crate::chip::{Counters, FloatWrites, Parameters};
+use crate::chip::{Counters, FloatWrites, Parameters, Tmu};
 use crate::regs::offset::*;
 use crate::regs::{FbiInit0, FbiInit3, FbzColorPath, NopCommand, RegisterAddress, TrexInit1};
 use crate::simd::{Simd, dispatch, stage};
@@ -21,6 +21,23 @@ impl Device {
         fixed.set(RegisterAddress::REVERSE, self.init0.contains(FbiInit0::REVERSE_BYTES));
         fixed.set(RegisterAddress::REMAP, !self.chip.init3.contains(FbiInit3::ALTERNATE_MAP));
         fixed.bits()
+    }
+
+    /// Takes a 32-bit write if it is a plain one to a palette, and says so. Some games write all
+    /// 256 entries before each triangle.
+    #[inline(always)]
+    pub(super) fn set_palette_entry(&mut self, address: u32, value: u32) -> bool {
+        let chips = RegisterAddress::FBI | RegisterAddress::TMU0 | RegisterAddress::TMU1;
+        let offset = address & !(chips | RegisterAddress::TMU2 | RegisterAddress::REMAP).bits();
+        let Some(index) = Tmu::palette_index(offset, value) else { return false };
+        for (tmu, chip) in
+            self.chip.tmus.iter_mut().zip([RegisterAddress::TMU0, RegisterAddress::TMU1])
+        {
+            if RegisterAddress::from(address).selects(chip) {
+                self.chip.changed |= tmu.set_palette_entry(index, value);
+            }
+        }
+        true
     }
 
     #[inline(always)]
