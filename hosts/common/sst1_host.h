@@ -19,8 +19,9 @@
 //   Size screenSize()                       that the picture is fitted to; zeros if unknown
 //   void setMode(width, height, hz)         the card takes the monitor, or changes its mode
 //   bool keepsMode()                        nothing else has changed the output since
+//   bool keepsFrame()                       the output still has the last frame's lines
 //   bool startFrame()                       false to skip this one
-//   void drawLine(const uint32_t *pixels)
+//   void drawLine(const uint32_t *pixels)   null for a line that it has kept
 //   void endFrame()
 //   void showVga()
 //
@@ -218,10 +219,14 @@ public:
         if (hidden || !(display.flags & SST1_DISPLAY_ACTIVE)) return release();
 
         if (!owned || !sameMode(display, shown) || !Host::keepsMode()) setMode(display);
+        const bool repeats = repeatsLeft && display.changes == shown.changes && Host::keepsFrame();
         if (!Host::startFrame()) return;
-        if (!copied || display.changes != shown.changes) copyPicture(display);
-        for (uint32_t line = 0; line < height; line++) Host::drawLine(&pixels[line * width]);
+        if (repeats)
+            for (uint32_t line = 0; line < height; line++) Host::drawLine(nullptr);
+        else
+            drawPicture(display);
         Host::endFrame();
+        repeatsLeft = repeats ? repeatsLeft - 1 : uint32_t(MOST_REPEATS);
     }
 
     void release() {
@@ -245,8 +250,12 @@ private:
     enum : uint32_t { MIN_WIDTH = 320, MIN_HEIGHT = 200 };
     // About half a second, which the shell never takes between the lines of a batch file.
     enum : uint32_t { ABANDONED_AFTER_FRAMES = 30 };
-    // The card's, ours, the scaler's cache, the output's buffer and its texture.
-    enum : size_t { PICTURE_COPIES = 5 };
+    // An output can drop a frame without saying so.
+    enum : uint32_t { MOST_REPEATS = 15 };
+    // So many lines are still in the CPU's cache when the output reads them.
+    enum : uint32_t { STRIP_LINES = 24 };
+    // The card's, the scaler's cache, the output's buffer and its texture.
+    enum : size_t { PICTURE_COPIES = 4 };
 
     sst1_display currentDisplay() {
         sst1_display display = {};
@@ -305,32 +314,38 @@ private:
                   std::to_string(display.picture_height) + " at " + rate.substr(0, rate.size() - 4) +
                   " Hz");
         owned = true;
-        copied = false;
+        repeatsLeft = 0;
         shown = display;
         width = std::max<uint32_t>(display.picture_width, MIN_WIDTH);
         height = std::max<uint32_t>(display.picture_height, MIN_HEIGHT);
         // With room to spare, since a debug overlay may read past the end of a line.
-        pixels.assign(height * width + SST1_MAX_PICTURE_SIDE, 0);
+        pixels.assign(STRIP_LINES * width + SST1_MAX_PICTURE_SIDE, 0);
         Host::setMode(width, height, hz);
     }
 
-    void copyPicture(const sst1_display &display) {
+    void drawPicture(const sst1_display &display) {
         sst1_target target = {};
         target.size = sizeof target;
         target.format = SST1_FORMAT_XRGB8888;
-        target.line_count = display.picture_height;
         target.pixels = pixels.data();
         target.pitch = width * sizeof pixels[0];
         target.capacity = pixels.size() * sizeof pixels[0];
-        card.api.scan_out(card.handle, &target);
-        copied = true;
+        for (uint32_t &top = target.first_line; top < display.picture_height; top += STRIP_LINES) {
+            target.line_count = std::min<uint32_t>(STRIP_LINES, display.picture_height - top);
+            card.api.scan_out(card.handle, &target);
+            for (uint32_t line = 0; line < target.line_count; line++)
+                Host::drawLine(&pixels[line * width]);
+        }
+        std::fill_n(pixels.begin(), width, 0);
+        for (uint32_t line = display.picture_height; line < height; line++)
+            Host::drawLine(pixels.data());
         shown = display;
     }
 
     Card<Host> &card;
-    bool owned = false, hidden = false, copied = false;
+    bool owned = false, hidden = false;
     uint64_t lastChanges = 0;
-    uint32_t framesAtPrompt = 0, lastScale = 1;
+    uint32_t framesAtPrompt = 0, repeatsLeft = 0, lastScale = 1;
     sst1_display shown = {};
     uint32_t width = 0, height = 0;
     std::vector<uint32_t> pixels = {};

@@ -56,6 +56,7 @@ struct Host : Dosbox {
     }
 
     static bool keepsMode() { return vga.draw.vga_override; }
+    static bool keepsFrame() { return !forgetsFrame(); }
 
     static void mapWindow(uint32_t base) {
         windowBase = aboveRam(base);

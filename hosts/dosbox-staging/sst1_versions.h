@@ -44,6 +44,8 @@ inline std_fs::path path(Settings &from, const char *name) { return from.GetPath
 
 inline void announceMode(const VideoMode &mode) { RENDER_NotifyVideoModeChanged(mode); }
 
+inline bool forgetsFrame() { return render.scale.clear_cache; }
+
 // The patch has a line for that.
 template <void (*)()> void atPowerOff(Settings &) {}
 
@@ -87,6 +89,8 @@ inline std_fs::path path(Settings &from, const char *name) { return from.Get_pat
 inline void announceMode(const VideoMode &mode) {
     RENDER_MaybeAutoSwitchShader(GFX_GetCanvasSizeInPixels(), mode, false);
 }
+
+inline bool forgetsFrame() { return render.scale.clearCache; }
 
 template <void (*handler)()> void atPowerOff(Settings &settings) {
     settings.AddDestroyFunction([](Section *) { handler(); }, false);

@@ -71,9 +71,12 @@ struct Output : Dosbox {
                render.src.height == mode.height && video_debug_overlay == mode.overlay;
     }
 
+    static bool keepsFrame() { return !render.scale.clearCache && !video_debug_overlay; }
+
 #if defined(MACOSX) && !defined(C_SDL2) && SDL_BYTEORDER == SDL_LIL_ENDIAN
     // This build takes a pixel's bytes in the other order.
     static void drawLine(const uint32_t *pixels) {
+        if (!pixels) return RENDER_DrawLine(nullptr);
         static std::vector<uint32_t> line;
         line.resize(lastSet().width + SST1_MAX_PICTURE_SIDE);
         for (uint32_t x = 0; x < lastSet().pictureWidth; x++) line[x] = SDL_Swap32(pixels[x]);

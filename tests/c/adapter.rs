@@ -86,6 +86,7 @@ in_cpp! { DOSBOX_X.iter().chain([&*STAGING]) =>
     the_host_key_alone_is_typed_when_it_goes_up,
     a_letter_is_the_games_without_the_host_key,
     an_automatic_scale_follows_the_window,
+    a_still_picture_is_seldom_read_again_yet_always_returns,
 }
 
 in_cpp! { [&*STAGING] =>

@@ -32,13 +32,30 @@ inline uint32_t MEM_TotalPages() { return 4096; }
 inline uint32_t PAGING_GetPhysicalAddress(PhysPt address) { return address; }
 inline void PAGING_ClearTLB() {}
 
-// The size of the output, and what has been drawn of its next frame.
-static struct { struct { Bitu width, height, bpp; } src; } render;
-static std::vector<uint32_t> frame;
-inline bool RENDER_StartUpdate() { return frame.clear(), true; }
+// The output's size, its last frame, and what has been drawn of the next.
+static struct {
+    struct { Bitu width, height, bpp; } src;
+    struct { bool clearCache; } scale;
+} render;
+static std::vector<uint32_t> cache, frame;
+static long linesRead = 0;
+// The trap: an output that is busy drops a frame in silence.
+static int framesToDrop = 0;
+
+inline bool RENDER_StartUpdate() {
+    if (render.scale.clearCache) cache.clear();
+    render.scale.clearCache = false;
+    return frame.clear(), true;
+}
+
 inline void RENDER_DrawLine(const uint32_t *line) {
+    CHECK(line || frame.size() < cache.size());
+    linesRead += line != nullptr;
+    if (!line || framesToDrop) line = &cache[frame.size()];
     frame.insert(frame.end(), line, line + render.src.width);
 }
+
+inline void showFrame() { monitor = cache = frame, framesToDrop -= framesToDrop > 0; }
 
 enum { PFLAG_NOCODE = 1 };
 struct PageHandler {
@@ -64,6 +81,20 @@ struct PageHandler {
 };
 
 static std::map<std::string, std::string> configuration = {{"voodoo_card", "plugin"}};
+
+inline void a_still_picture_is_seldom_read_again_yet_always_returns() {
+    linesRead = 0;
+    pause(1000);
+    CHECK(linesRead <= 4 * 480 && count(WHITE) == 640 * 480);
+    render.scale.clearCache = true, monitor.clear();
+    pause(17);
+    CHECK(count(WHITE) == 640 * 480);
+    framesToDrop = 1, fill(BLUE);
+    pause(17);
+    CHECK(count(BLUE) == 0);
+    pause(300);
+    CHECK(count(BLUE) == 640 * 480);
+}
 
 void pause(int64_t milliseconds) {
     while (milliseconds--) {

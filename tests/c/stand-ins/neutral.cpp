@@ -50,6 +50,7 @@ struct Host {
         pc.vga = false, pc.width = width, pc.height = height;
     }
     static bool keepsMode() { return !pc.vga; }
+    static bool keepsFrame() { return false; }
     static bool startFrame() { return monitor.clear(), true; }
     static void drawLine(const uint32_t *line) {
         monitor.insert(monitor.end(), line, line + pc.width);

@@ -103,13 +103,13 @@ static struct Menu {
 } mainMenu;
 
 inline void RENDER_SetSize(Bitu width, Bitu height, Bitu depth, float, double) {
-    render.src = {width, height, depth};
+    render.src = {width, height, depth}, render.scale.clearCache = true;
 }
 
 inline void RENDER_EndUpdate(bool abort) {
     if (abort || ttf.inUse) return monitor.clear();
     CHECK(frame.size() == render.src.width * render.src.height);
-    monitor = frame;
+    showFrame();
 #ifdef MACOSX
     for (uint32_t &pixel : monitor) pixel = SDL_Swap32(pixel);
 #endif

@@ -95,6 +95,7 @@ int main(int, char **arguments) {
         TEST(the_host_key_alone_is_typed_when_it_goes_up),
         TEST(a_letter_is_the_games_without_the_host_key),
         TEST(an_automatic_scale_follows_the_window),
+        TEST(a_still_picture_is_seldom_read_again_yet_always_returns),
         TEST(vga_draws_no_line_while_the_card_has_the_monitor),
         TEST(every_scale_goes_to_the_full_screen),
         TEST(truetype_output_gives_way_to_the_picture),

@@ -81,10 +81,10 @@ struct ImageInfo {
 static struct Rect { float w = 1280, h = 960; } canvas;
 inline Rect GFX_GetCanvasSizeInPixels() { return canvas; }
 inline void RENDER_MaybeAutoSwitchShader(Rect, const VideoMode &, bool) {}
-inline void RENDER_EndUpdate(bool) { monitor = frame; }
+inline void RENDER_EndUpdate(bool) { showFrame(); }
 inline void VGA_SetOverride(bool on, double = 0) { vga.draw.vga_override = on; }
 
 inline void RENDER_SetSize(const ImageInfo &image, double) {
     CHECK(image.width <= SCALER_MAXWIDTH && image.height <= SCALER_MAXHEIGHT);
-    render.src = {image.width, image.height, 32};
+    render.src = {image.width, image.height, 32}, render.scale.clearCache = true;
 }

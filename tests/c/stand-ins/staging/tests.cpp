@@ -68,6 +68,7 @@ int main(int, char **arguments) {
         TEST(the_host_key_alone_is_typed_when_it_goes_up),
         TEST(a_letter_is_the_games_without_the_host_key),
         TEST(an_automatic_scale_follows_the_window),
+        TEST(a_still_picture_is_seldom_read_again_yet_always_returns),
         TEST(the_emulators_own_shortcuts_on_the_host_key_stay),
         TEST(an_access_of_64_bits_is_two_of_32),
         TEST(the_memory_type_registers_read_as_zero_and_other_faults_stay),
