@@ -50,6 +50,19 @@ fn a_new_palette_for_every_triangle() {
 }
 
 #[test]
+fn spans_without_mipmaps() {
+    suite(Fast, |guest| {
+        guest.scenes(40, |guest| {
+            let (format, level) = (guest.pick(&[3, 5, 10, 12]), guest.rng.u32(2..6));
+            guest.show_mipmap(format, level);
+            let lod = TextureLod::empty().with_minimum(4 * level).with_maximum(4 * level);
+            guest.set(T_LOD, lod.bits());
+            guest.triangles(20, &[Shape::Span], DEPTHS);
+        });
+    });
+}
+
+#[test]
 fn a_download_into_a_large_texture_for_every_triangle() {
     suite(Through(|run| run.drains.texture), |guest| {
         guest.scenes(4, |guest| {

@@ -15,6 +15,8 @@ pub enum Shape {
     Empty,
     /// Long, and about a pixel wide.
     Thin,
+    /// Part of one row or column.
+    Span,
     /// With its vertices on pixel centres and corners, where rounding decides.
     Aligned,
     /// Much of the picture.
@@ -83,6 +85,14 @@ impl Guest {
                     .map(|[x, y]| [x, y.clamp(center[1] - 0.3, center[1] + 0.3)])
             }
             Shape::Thin => [near(center, 1.5), near(center, 1.5), near(center, 120.0)],
+            Shape::Span => {
+                let ([x, y], [right, bottom]) =
+                    (center.map(|v| v.floor() + 0.5), near(center, 120.0));
+                self.pick(&[
+                    [[x, y], [right, y], [x, y + 1.0]],
+                    [[x, y], [x, bottom], [x + 1.0, y]],
+                ])
+            }
             Shape::Aligned => [(); 3].map(|()| near(center, 12.0).map(|v| (2.0 * v).round() / 2.0)),
             Shape::Large => [(); 3].map(|()| near(center, 90.0)),
             Shape::Far => [near(center, 30.0), near(center, 30.0), near([0.0; 2], 2047.0)],

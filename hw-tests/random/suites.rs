@@ -97,6 +97,7 @@ steps! {
         _ => guest.mutate(),
     };
 
+    spans_in_any_state: Mixed, &[Shape::Span], DEPTHS, Guest::any_state;
     thin_and_aligned_triangles: Fast, &[Shape::Thin, Shape::Aligned, Shape::Empty], SANE, Guest::glide_state;
     far_vertices: Fast, &[Shape::Far, Shape::Small], DEPTHS, Guest::glide_state;
     clip_rectangles: Mixed, SHAPES, SANE, |guest| {

@@ -41,9 +41,8 @@ const PLACES: [u8; 64] = {
 #[derive(Default)]
 #[repr(C, align(32))]
 pub(crate) struct FloatWrites {
-    floats: [u32; 32],
-    /// All ones where a float is waiting.
-    waiting: [i32; 32],
+    /// A float that is waiting has all ones above it, so that one store takes it.
+    slots: [u64; 32],
 }
 
 impl FloatWrites {
@@ -59,8 +58,7 @@ impl FloatWrites {
         let place = PLACES[32 * remapped + address as usize / 4 % 32];
         let takes = (address ^ FLOAT) & fixed_bits == 0 && place != NOWHERE;
         if takes {
-            self.floats[usize::from(place % 32)] = value;
-            self.waiting[usize::from(place % 32)] = !0;
+            self.slots[usize::from(place % 32)] = !0 << 32 | u64::from(value);
         }
         takes
     }
@@ -68,13 +66,16 @@ impl FloatWrites {
     /// Whether a float is waiting for the register at `offset`, or for its twin.
     #[inline]
     pub fn has(&self, offset: u32) -> bool {
-        self.waiting[usize::from(PLACES[offset as usize / 4 % 32] % 32)] != 0
+        self.slots[usize::from(PLACES[offset as usize / 4 % 32] % 32)] != 0
     }
 
     /// Converts what is waiting into the registers.
     #[inline(always)]
     pub fn apply(&mut self, parameters: &mut Parameters) {
-        let Self { floats, waiting } = self;
+        let (mut floats, mut waiting) = ([0; 32], [0; 32]);
+        for (i, slot) in std::mem::take(&mut self.slots).into_iter().enumerate() {
+            (floats[i], waiting[i]) = (slot as u32, (slot >> 32) as i32);
+        }
         let mut narrow = [0; 16];
         for i in 0..16 {
             let value = fixed32(floats[NARROW + i], 12);
@@ -99,7 +100,6 @@ impl FloatWrites {
             merge(tmu, &wide, &waiting[WIDE..]);
         }
         merge(&mut parameters.w.0, &wide[6..], &waiting[WIDE + 6..]);
-        *waiting = [0; 32];
     }
 }
 

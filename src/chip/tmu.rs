@@ -80,7 +80,9 @@ impl Tmu {
     pub fn set_palette_entry(&mut self, index: u8, value: u32) -> bool {
         let color = PaletteWrite::from(value).color();
         let changed = update(&mut self.palette[usize::from(index)], color);
-        self.table_changes += u64::from(changed);
+        if changed {
+            self.table_changes += 1;
+        }
         changed
     }
 

@@ -4,7 +4,7 @@ use super::Device;
 use super::fifo::{Halves, Write, is_lfb};
 use crate::Width;
 use crate::regs::offset::{FBI_PIXELS_OUT, FBZ_COLOR_PATH, STATUS};
-use crate::regs::{Address, RegisterAddress, Space};
+use crate::regs::{Address, RegisterAddress, Space, TEXTURE_BASE};
 
 impl Device {
     /// Gives the nanoseconds for which the bus stalled.
@@ -37,7 +37,11 @@ impl Device {
     #[inline(always)]
     pub fn try_to_download(&mut self, address: u32, value: u32) -> bool {
         !self.polls.are_running()
-            && (self.continue_download(address, value) || self.set_palette_entry(address, value))
+            && if address < TEXTURE_BASE {
+                self.set_palette_entry(address, value)
+            } else {
+                self.continue_download(address, value)
+            }
     }
 
     #[inline(never)]

@@ -33,8 +33,8 @@ impl Device {
         for (tmu, chip) in
             self.chip.tmus.iter_mut().zip([RegisterAddress::TMU0, RegisterAddress::TMU1])
         {
-            if RegisterAddress::from(address).selects(chip) {
-                self.chip.changed |= tmu.set_palette_entry(index, value);
+            if RegisterAddress::from(address).selects(chip) && tmu.set_palette_entry(index, value) {
+                self.chip.changed = true;
             }
         }
         true

@@ -7,6 +7,8 @@
 use std::array::from_fn;
 use std::ops::Range;
 
+use zerocopy::IntoBytes;
+
 use super::marks::{Mark, TileMarks};
 use crate::chip::Place;
 use crate::pipeline::Band;
@@ -35,14 +37,13 @@ impl Band {
             while next < tiles.end {
                 // Most tiles have one mark throughout, and their samples the same.
                 let marks = &samples.band.marks[first..][scale * next..scale * tiles.end];
-                let is_plain = |(marks, &own): (&[TileMarks], &TileMarks)| {
-                    marks.iter().fold(own.is_uniform(), |all, &it| all & (it == own))
+                let own = &strips[1][next..];
+                let skipped = match scale {
+                    2 => first_mixed::<2>(marks, own),
+                    3 => first_mixed::<3>(marks, own),
+                    _ => first_mixed::<4>(marks, own),
                 };
-                let Some(skipped) =
-                    marks.chunks_exact(scale).zip(&strips[1][next..]).position(|it| !is_plain(it))
-                else {
-                    break;
-                };
+                let Some(skipped) = skipped else { break };
                 let tile = next + skipped;
                 let stale = strips[1][tile].lanes(Mark::Stale);
                 let unshown = FILLS.map(|fill| (fill, !shown(&strips, tile, fill)));
@@ -68,6 +69,14 @@ impl Band {
         }
         self.samples = Some(samples);
     }
+}
+
+/// The first of the card's tiles that does not have one mark throughout, with its samples.
+fn first_mixed<const SCALE: usize>(samples: &[TileMarks], own: &[TileMarks]) -> Option<usize> {
+    let mut tiles = samples.as_chunks::<SCALE>().0.iter().zip(own);
+    tiles.position(|(samples, &own)| {
+        !own.is_uniform() | (samples.as_bytes() != [own; SCALE].as_bytes())
+    })
 }
 
 /// The pixels of a tile of the middle strip that have this mark, or a neighbour with it.

@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use zerocopy::{Immutable, IntoBytes};
+
 use crate::chip::Place;
 use crate::pipeline::Band;
 use crate::regs::{AlphaMode, BlendFactor};
@@ -20,7 +22,7 @@ pub(crate) enum Mark {
 }
 
 /// The marks of a tile: their low bits, and above those their high bits.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, IntoBytes, Immutable)]
 pub(crate) struct TileMarks(u32);
 
 impl TileMarks {
@@ -108,7 +110,11 @@ impl Band {
             match &mut self.marks[first..=last] {
                 [first, between @ .., last] => {
                     first.set(lanes & left, mark);
-                    between.iter_mut().for_each(|tile| tile.set(lanes, mark));
+                    if lanes == 0xFFFF {
+                        between.fill(TileMarks::all(mark));
+                    } else {
+                        between.iter_mut().for_each(|tile| tile.set(lanes, mark));
+                    }
                     last.set(lanes & right, mark);
                 }
                 only => only[0].set(lanes & left & right, mark),

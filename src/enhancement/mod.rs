@@ -22,6 +22,7 @@ pub(crate) use shape::{Limits, Shape};
 pub(crate) use tile_map::TileAt;
 
 use crate::chip::{Gradient, Parameters, TextureParameters};
+use crate::simd::each;
 
 /// How the samples differ from the card's own pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,7 +86,7 @@ impl Enhancement {
     pub const MAX_SCALE: i32 = 4;
 
     /// The gradients from sample to sample, counted from the first sample of vertex A's pixel.
-    #[inline]
+    #[inline(always)]
     pub fn gradients(self, parameters: &Parameters, tmus: usize) -> Parameters {
         // With a constant, each division is a multiplication.
         match self.scale {
@@ -98,22 +99,30 @@ impl Enhancement {
 }
 
 #[inline(always)]
-fn refine<const SCALE: i64>(parameters: &Parameters, tmus: usize) -> Parameters {
-    let wide = |Gradient([start, per_pixel, per_line]): Gradient<i64>| {
-        let [across, down] =
-            [per_pixel, per_line].map(|slope| slope.wrapping_add(SCALE / 2).div_euclid(SCALE));
-        // The first sample lies before the pixel's centre by (SCALE − 1) / 2 samples each way.
-        let back = across.wrapping_add(down).wrapping_mul(SCALE - 1) >> 1;
-        Gradient([start.wrapping_sub(back), across, down])
-    };
-    let narrow = |Gradient(terms): Gradient<i32>| {
-        Gradient(wide(Gradient(terms.map(i64::from))).0.map(|term| term as i32))
-    };
-    let mut refined = *parameters;
-    (refined.color, refined.z, refined.w) =
-        (refined.color.map(narrow), narrow(refined.z), wide(refined.w));
-    for TextureParameters { s, t, w } in refined.tmus.iter_mut().take(tmus) {
-        (*s, *t, *w) = (wide(*s), wide(*t), wide(*w));
+fn refine<const SCALE: i32>(parameters: &Parameters, tmus: usize) -> Parameters {
+    macro_rules! refine {
+        ($gradient:expr, $type:ty) => {{
+            let (Gradient([start, across, down]), scale) = ($gradient, <$type>::from(SCALE));
+            let across = across.wrapping_add(scale / 2).div_euclid(scale);
+            let down = down.wrapping_add(scale / 2).div_euclid(scale);
+            // The first sample lies before the pixel's centre by (SCALE − 1) / 2 samples each way.
+            let back = across.wrapping_add(down).wrapping_mul(scale - 1) >> 1;
+            Gradient([start.wrapping_sub(back), across, down])
+        }};
     }
-    refined
+    let Parameters { vertices, color, z, w, tmus: units } = parameters;
+    Parameters {
+        vertices: *vertices,
+        color: each!(i in 0..4 => refine!(color[i], i32)),
+        z: refine!(*z, i32),
+        w: refine!(*w, i64),
+        tmus: each!(unit in 0..2 => {
+            let TextureParameters { s, t, w } = units[unit];
+            if unit < tmus {
+                TextureParameters { s: refine!(s, i64), t: refine!(t, i64), w: refine!(w, i64) }
+            } else {
+                TextureParameters::default()
+            }
+        }),
+    }
 }

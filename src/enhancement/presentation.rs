@@ -7,13 +7,16 @@ use zerocopy::IntoBytes;
 use super::Enhancement;
 use crate::chip::Color;
 use crate::pipeline::Band;
-use crate::simd::{Simd, TileSimd, U16, each, stage};
+use crate::simd::{Simd, TileSimd, U16, each, prefetch, stage};
 use crate::video::gamma::Curve;
 use crate::video::output_stage::{OutputStage, SLACK, channels_of, unpack};
 
 /// So many of the card's pixels go through the steps at a time, and stay in the cache.
 const RUN: usize = 128;
 const SAMPLES: usize = RUN * Enhancement::MAX_SCALE as usize;
+
+/// So many tiles early they are asked for. The CPU's own look-ahead stops at each page.
+const AHEAD: usize = 64;
 
 type Line = [u16; SAMPLES + SLACK];
 
@@ -115,6 +118,7 @@ impl Presentation {
             (upper.split_at_mut(count), lower.split_at_mut(count));
         let mut lines = [first, second, third, fourth];
         for tile in (0..count / S::TILES).map(|vector| vector * S::TILES) {
+            each!(plane in [words, blues] => prefetch(plane.as_ptr().wrapping_add(tile + AHEAD)));
             let word = U16::load(simd, &words[tile..]);
             let color = if TRUE_COLOR {
                 [word >> 8, word & 255, U16::load(simd, &blues[tile..])]

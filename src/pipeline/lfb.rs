@@ -1,7 +1,7 @@
 //! Lists pixels from the linear frame buffer, which bring their own colour and depth.
 
 use super::plan::plane::Plane;
-use super::raster::depth_test::EarlyDepthTest;
+use super::raster::depth_test::{ANY_TEST, EarlyDepthTest};
 use super::raster::list::{CAPACITY, Tile};
 use super::shade::depth::{self, Bias, NORMALISER};
 use super::{Pipeline, Workspace, pattern};
@@ -67,8 +67,11 @@ impl<S: Simd> Pipeline<'_, S> {
             let place = self.band.row_start(row.into()) + usize::from(x / 4);
             list.tiles[entry] = Tile::new(0, 0, place, 0);
             let aux_start = self.band.buffer_start(2);
-            let passed =
-                depth_test.admit(covered, depths, &mut self.band.tiles[aux_start + place..]);
+            let passed = depth_test.admit::<ANY_TEST>(
+                covered,
+                depths,
+                &mut self.band.tiles[aux_start + place..],
+            );
             planes.set(Plane::MASK, entry, passed);
             planes.set(Plane::DEPTH, entry, bias.apply(depths));
             let count = passed.count();

@@ -96,6 +96,7 @@ impl Raw for V256 {
         div_f32(a, b) = _mm256_castps_si256(_mm256_div_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b)));
         i32_to_f32(a) = _mm256_castps_si256(_mm256_cvtepi32_ps(a));
         ceil_to_i32(a) = _mm256_cvttps_epi32(_mm256_ceil_ps(_mm256_castsi256_ps(a)));
+        add_f64(a, b) = _mm256_castpd_si256(_mm256_add_pd(_mm256_castsi256_pd(a), _mm256_castsi256_pd(b)));
         sub_f64(a, b) = _mm256_castpd_si256(_mm256_sub_pd(_mm256_castsi256_pd(a), _mm256_castsi256_pd(b)));
 
         shuffle8(a, index) = _mm256_shuffle_epi8(a, index);

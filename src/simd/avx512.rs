@@ -76,6 +76,7 @@ impl Raw for V512 {
         div_f32(a, b) = _mm512_castps_si512(_mm512_div_ps(_mm512_castsi512_ps(a), _mm512_castsi512_ps(b)));
         i32_to_f32(a) = _mm512_castps_si512(_mm512_cvtepi32_ps(a));
         ceil_to_i32(a) = _mm512_cvt_roundps_epi32::<{ _MM_FROUND_TO_POS_INF | _MM_FROUND_NO_EXC }>(_mm512_castsi512_ps(a));
+        add_f64(a, b) = _mm512_castpd_si512(_mm512_add_pd(_mm512_castsi512_pd(a), _mm512_castsi512_pd(b)));
         sub_f64(a, b) = _mm512_castpd_si512(_mm512_sub_pd(_mm512_castsi512_pd(a), _mm512_castsi512_pd(b)));
 
         shuffle8(a, index) = _mm512_shuffle_epi8(a, index);
@@ -241,6 +242,14 @@ impl Simd for Avx512 {
             let [first, second] = each!(i in 0..2 => _mm512_loadu_si512(tables[i].as_ptr().cast()));
             _mm512_permutex2var_epi32(first, index.0, second)
         })
+    }
+
+    #[inline(always)]
+    fn try_look_up_32(self, table: &[u16; 32], index: V512) -> Option<V512> {
+        // SAFETY: the token proves AVX-512, and the load reads exactly `table`.
+        Some(V512(unsafe {
+            _mm512_permutexvar_epi16(index.0, _mm512_loadu_si512(table.as_ptr().cast()))
+        }))
     }
 
     #[inline(always)]

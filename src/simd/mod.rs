@@ -42,7 +42,7 @@ pub(crate) use gather::Gather;
 pub(crate) use prefetch::{prefetch, prefetch_to_write};
 pub(crate) use rounding::with_default_rounding;
 pub(crate) use stream::{stream, stream_to_uninit};
-pub(crate) use vector::{F32, I16, I32, I64, Lane, U16, U32, Vector};
+pub(crate) use vector::{F32, F64, I16, I32, I64, Lane, U16, U32, Vector};
 
 /// One tile's worth of a vector, in memory.
 #[derive(Clone, Copy, Debug, Default, FromBytes, IntoBytes, Immutable, KnownLayout)]
@@ -121,6 +121,11 @@ pub(crate) trait Simd: Copy {
     fn look_up_16(self, table: &[u8; 16], index: Self::V) -> Self::V;
     /// The entry that each 16-bit lane names, below 64.
     fn look_up_64(self, table: &[u16; 64], index: Self::V) -> Self::V;
+    /// The same below 32, if that takes just one instruction.
+    #[inline(always)]
+    fn try_look_up_32(self, _table: &[u16; 32], _index: Self::V) -> Option<Self::V> {
+        None
+    }
     /// The word that each 32-bit lane names, below 16, in its own tile's table.
     fn look_up_words(self, tables: [&[u32; 16]; 2], index: Self::V) -> Self::V;
 }
@@ -224,6 +229,7 @@ pub(crate) trait Raw: Copy {
     fn i32_to_f32(self) -> Self;
     /// Anything for values beyond `i32`.
     fn ceil_to_i32(self) -> Self;
+    fn add_f64(self, other: Self) -> Self;
     fn sub_f64(self, other: Self) -> Self;
 
     /// Signed 32-bit lanes as signed 16-bit ones, saturated.

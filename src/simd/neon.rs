@@ -94,6 +94,7 @@ impl Raw for Blocks {
         div_f32(a, b: float32x4_t) = vdivq_f32(a, b);
         i32_to_f32(a: int32x4_t) = vcvtq_f32_s32(a);
         ceil_to_i32(a: float32x4_t) = vcvtpq_s32_f32(a);
+        add_f64(a, b: float64x2_t) = vaddq_f64(a, b);
         sub_f64(a, b: float64x2_t) = vsubq_f64(a, b);
 
         shuffle8(a, index: uint8x16_t) = vqtbl1q_u8(a, index);

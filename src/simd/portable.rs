@@ -112,6 +112,7 @@ impl Raw for Lanes {
             let (value, whole) = (f32::from_bits(a), f32::from_bits(a) as i32);
             (whole as u32).wrapping_add(u32::from((whole as f32) < value))
         };
+        add_f64(a, b: f64) = a + b;
         sub_f64(a, b: f64) = a - b;
     }
 

@@ -134,7 +134,7 @@ binary! {
     any, weights => dot_u8;
     any, nibbles => shuffle8;
     floats, floats => add_f32 sub_f32 mul_f32 div_f32;
-    doubles, doubles => sub_f64;
+    doubles, doubles => add_f64 sub_f64;
 }
 
 shifts! {
@@ -181,6 +181,14 @@ on_each_set!(what_tells_the_tiles_apart, |simd, random| {
         ];
         assert_eq!(ours.tile(simd, tile), expected.map(|lanes| lanes.0));
     }
+});
+
+on_each_set!(a_look_up_of_one_instruction_is_like_any_other, |simd, random| {
+    let (table, indices) =
+        ([(); 64].map(|()| random.u16(..)), [(); 2].map(|()| halves_below::<32>(random)));
+    let expected = simd.look_up_64(&table, simd.load(&indices));
+    let ours = simd.try_look_up_32(table.first_chunk().unwrap(), simd.load(&indices));
+    assert!(ours.is_none_or(|it| !simd.any(it.xor(expected))));
 });
 
 on_each_set!(what_gives_a_number, |simd, random| {

@@ -23,6 +23,7 @@ pub(crate) type U32<S> = Vector<S, u32>;
 pub(crate) type I32<S> = Vector<S, i32>;
 pub(crate) type I64<S> = Vector<S, i64>;
 pub(crate) type F32<S> = Vector<S, f32>;
+pub(crate) type F64<S> = Vector<S, f64>;
 
 /// What a lane can hold.
 pub(crate) trait Lane: Copy {
@@ -158,7 +159,7 @@ operations! {
         mul_low_halves: mul_low_halves
     }
     f32 { Add: add_f32, Sub: sub_f32, Mul: mul_f32, Div: div_f32;; }
-    f64 { Sub: sub_f64;; }
+    f64 { Add: add_f64, Sub: sub_f64;; }
 }
 
 macro_rules! bitwise {
@@ -335,6 +336,12 @@ impl<S: Simd> U16<S> {
         self.with(self.simd.look_up_64(table, self.raw))
     }
 
+    /// The same, if that takes just one instruction.
+    #[inline(always)]
+    pub fn try_look_up_32(self, table: &[u16; 32]) -> Option<Self> {
+        Some(self.with(self.simd.try_look_up_32(table, self.raw)?))
+    }
+
     /// From two 4-byte texels in each lane, a vector for each of their bytes, with the first
     /// texel's in the low byte and the second's in the high one.
     #[inline(always)]
@@ -389,6 +396,23 @@ impl<S: Simd> U32<S> {
     pub fn zip(self, high: impl Operand<S, u32>) -> [I64<S>; 2] {
         let halves = self.raw.zip32(high.raw_for(self.simd));
         each!(i in 0..2 => self.with(halves[i]))
+    }
+
+    /// From the first of `words`, of which there are at least 16.
+    #[inline(always)]
+    pub fn from_words(simd: S, words: &[u32]) -> Self {
+        let words: [u32; 16] = *words.first_chunk().expect("there is room for a last vector");
+        let tiles: [Lanes; 2] = transmute!(words);
+        Self::load(simd, &tiles)
+    }
+
+    /// Into the first of `words`.
+    #[inline(always)]
+    pub fn to_words(self, words: &mut [u32]) {
+        let mut tiles = [Lanes::default(); 2];
+        self.store(&mut tiles);
+        let lanes: [u32; 16] = transmute!(tiles);
+        words[..8 * S::TILES].copy_from_slice(&lanes[..8 * S::TILES]);
     }
 
     /// Each of the first words in all of its own tile's lanes.

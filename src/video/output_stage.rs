@@ -28,6 +28,8 @@ pub(crate) struct OutputStage {
     direct: [[[u8; 16]; 4]; 3],
     /// The low bytes of the points at which each eighth of a curve starts, and ends.
     points: [[[[u8; 16]; 2]; 2]; 3],
+    /// Each part of a curve as a line, in eighths: its height at 0, and its slope.
+    lines: [[[u16; 32]; 2]; 3],
 }
 
 impl OutputStage {
@@ -40,6 +42,11 @@ impl OutputStage {
             direct: from_fn(|i| from_fn(|part| from_fn(|j| shown(i, 16 * part + j)))),
             points: from_fn(|i| {
                 from_fn(|end| from_fn(|part| from_fn(|j| curves[i].0[16 * part + j + end] as u8)))
+            }),
+            lines: curves.map(|Curve(points)| {
+                let slopes = from_fn(|i| points[i + 1].wrapping_sub(points[i]));
+                let rise = |i: usize| u16::wrapping_mul(slopes[i], 8 * i as u16);
+                [from_fn(|i| (8 * points[i]).wrapping_sub(rise(i))), slopes]
             }),
         }
     }
@@ -131,6 +138,11 @@ impl OutputStage {
     #[inline(always)]
     fn gamma<T: Simd>(&self, i: usize, value: U16<T>) -> U16<T> {
         let (point, eighths) = (value >> 3, value & 7);
+        if let [Some(height), Some(slope)] =
+            each!(term in 0..2 => point.try_look_up_32(&self.lines[i][term]))
+        {
+            return (height + slope * value) >> 3;
+        }
         let [start, end] = each!(end in 0..2 => look_up_32(&self.points[i][end], point));
         // Only the last point can be over 255.
         let end = end | (point.eq(31) & (self.curves[i].0[32] & 0xFF00));

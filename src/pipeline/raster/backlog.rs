@@ -78,11 +78,12 @@ impl Backlog {
     #[inline(always)]
     pub fn put<S: Simd>(&mut self, slot: usize, tile: Tile, bits: u32) {
         self.tiles[slot / 4 % QUADS] = tile;
-        let masks: &mut [u16; 4 * QUADS] = transmute_mut!(&mut self.masks);
         if S::TILES == 1 {
+            let masks: &mut [u16; 4 * QUADS] = transmute_mut!(&mut self.masks);
             masks[slot % (4 * QUADS)] = bits as u16;
         } else {
-            masks.as_chunks_mut().0[slot / 2 % (2 * QUADS)] = [bits as u16, (bits >> 16) as u16];
+            let masks: &mut [u32; 2 * QUADS] = transmute_mut!(&mut self.masks);
+            masks[slot / 2 % (2 * QUADS)] = bits;
         }
     }
 
@@ -236,23 +237,27 @@ impl<S: Simd> Pipeline<'_, S> {
     #[inline(always)]
     fn list(&mut self, entries: Range<usize>) -> Range<usize> {
         let (simd, Workspace { backlog, list, planes, .. }) = (self.simd, &mut *self.work);
-        let (mut masks, mut count, mut next) = ([0u16; CAPACITY + 2], 0, entries.start);
+        let (mut count, mut next) = (0, entries.start);
         let colors = self.band.tiles.as_ptr().wrapping_add(self.band.buffer_start(backlog.buffer));
         let blue =
             self.band.buffer_start(if self.band.true_color_buffers > 0 { Band::BLUE } else { 0 });
+        // The card's own pixels stay in the cache.
+        let prefetches = self.draw.program.scale > 1;
         while next < entries.end && count <= CAPACITY - 4 {
             let (first, quad) =
                 (backlog.tiles[next % QUADS].first_of_quad(), backlog.masks[next % QUADS]);
-            each!(at in [0, 2, blue, blue + 2] => prefetch(colors.wrapping_add(first.place() + at)));
+            if prefetches {
+                each!(at in [0, 2, blue, blue + 2] => prefetch(colors.wrapping_add(first.place() + at)));
+            }
             let tiles = each!(i in 0..4 => first.plus(Tile::step(4 * i as i32, 0, i)));
             let parts: [u16; 4] = transmute!(quad);
             if quad == !0 {
                 list.tiles[count..][..4].copy_from_slice(&tiles);
-                masks[count..][..4].copy_from_slice(&parts);
+                list.masks[count..][..4].copy_from_slice(&parts);
                 count += 4;
             } else {
                 each!(i in 0..4 => {
-                    (list.tiles[count % CAPACITY], masks[count % CAPACITY]) = (tiles[i], parts[i]);
+                    (list.tiles[count % CAPACITY], list.masks[count % CAPACITY]) = (tiles[i], parts[i]);
                     count += usize::from(parts[i] != 0);
                 });
             }
@@ -260,7 +265,7 @@ impl<S: Simd> Pipeline<'_, S> {
         }
         list.take(count);
         for entry in vectors::<S>(count) {
-            let bits = u32::from(masks[entry]) | u32::from(masks[entry + 1]) << 16;
+            let bits = u32::from(list.masks[entry]) | u32::from(list.masks[entry + 1]) << 16;
             planes.set(Plane::MASK, entry, U16::mask(simd, bits));
         }
         entries.start..next

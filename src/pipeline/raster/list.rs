@@ -26,6 +26,9 @@ const _: () = {
     );
 };
 
+/// A word for each listed tile, and room for a last vector of them.
+pub(crate) type Words = [u32; CAPACITY + 16];
+
 /// Some of the listed tiles, a bit each.
 pub(crate) type Tiles = u64;
 const _: () = assert!(CAPACITY == Tiles::BITS as usize);
@@ -40,7 +43,7 @@ pub(crate) fn members(mut tiles: Tiles) -> impl Iterator<Item = usize> {
 }
 
 /// A listed tile: four 16-bit numbers, so that one addition gives the next tile of a row.
-#[derive(Clone, Copy, FromZeros)]
+#[derive(Clone, Copy, PartialEq, Eq, FromZeros)]
 pub(crate) struct Tile(u64);
 
 impl Tile {
@@ -67,6 +70,11 @@ impl Tile {
         Self(self.0 - (self.place() as u64 % 4) * Self::step(4, 0, 1))
     }
 
+    #[inline(always)]
+    pub fn unplaced(self) -> Self {
+        Self(self.0 & !(0xFFFF << 32))
+    }
+
     /// Its triangle's index in the batch.
     #[inline(always)]
     pub fn triangle(self) -> u16 {
@@ -81,12 +89,6 @@ impl Tile {
     #[inline(always)]
     pub fn dy(&self) -> i32 {
         i32::from((self.0 >> 16) as u16) - BIAS
-    }
-
-    /// `dx` in the low half, and `dy` in the high half.
-    #[inline(always)]
-    pub fn distance_bits(&self) -> u32 {
-        self.0 as u32
     }
 
     /// `dx` in the low half of every 32-bit lane, and `dy` in the high half.
@@ -109,6 +111,15 @@ impl Tile {
     }
 }
 
+/// The way in which a folded tile's 16 pixels follow each other.
+#[derive(Clone, Copy, FromZeros)]
+#[repr(u8)]
+pub(crate) enum Direction {
+    None = 0,
+    Across,
+    Down,
+}
+
 #[derive(FromZeros)]
 pub(crate) struct List {
     pub tiles: [Tile; CAPACITY + 1],
@@ -119,6 +130,9 @@ pub(crate) struct List {
     pub triangles: [u16; CAPACITY],
     /// And the first tile beyond its own.
     ends: [u8; CAPACITY],
+    /// A bit for each pixel that has passed the depth test. Only the backlog's lists have them.
+    pub masks: [u16; CAPACITY + 2],
+    pub folded: Direction,
 }
 
 impl List {
@@ -159,6 +173,15 @@ impl List {
         self.tiles.iter_mut().zip(members(tiles)).for_each(|(to, tile)| *to = list.tiles[tile]);
         self.take(tiles.count_ones() as usize);
         self.pad();
+        self.folded = Direction::None;
+    }
+
+    /// Each tile's `dx` in the low half, and `dy` in the high half.
+    #[inline(always)]
+    pub fn distances(&self) -> Words {
+        let mut words = [0; _];
+        words.iter_mut().zip(&self.tiles[..CAPACITY]).for_each(|(to, tile)| *to = tile.0 as u32);
+        words
     }
 
     #[inline(always)]

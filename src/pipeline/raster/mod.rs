@@ -12,12 +12,14 @@ pub mod tiler;
 use std::ops::Range;
 
 use super::Pipeline;
+use super::shade::depth::wraps;
 use crate::chip::Counters;
 use crate::enhancement::Surface;
 use crate::regs::FbzMode;
 use crate::simd::{Simd, stage};
+use depth_test::{ALWAYS, ANY_TEST, AT_LEAST, AT_MOST, EQUAL, GREATER, LESS, plain_test};
 use spans::GROUP;
-use tiler::{FROM_W, FROM_Z, NO_DEPTH, Outcome, Tiler};
+use tiler::{FROM_TAME_W, FROM_W, FROM_Z, NO_DEPTH, Outcome, Tiler};
 
 impl<S: Simd> Pipeline<'_, S> {
     /// Draws the band's part of the batch's triangles with these indices. Their colour may wait
@@ -55,21 +57,25 @@ impl<S: Simd> Pipeline<'_, S> {
     #[inline(always)]
     fn tile(&mut self, members: Range<usize>, outcome: &mut Outcome) -> usize {
         let (simd, mode) = (self.simd, self.draw.state.fbi.mode);
+        let (from_w, first) =
+            (mode.contains(FbzMode::DEPTH_FROM_W), self.work.group.index(members.start));
+        let is_odd =
+            mode.contains(FbzMode::STIPPLE) || from_w && wraps(self.draw.triangle(first).w);
+        let test = if is_odd { ANY_TEST } else { plain_test(self.draw) };
         macro_rules! tile {
-            ($depth:ident) => {
-                if mode.contains(FbzMode::STIPPLE) {
-                    stage!(simd, Tiler::<S, $depth, true>::new(self).tile(members, outcome))
-                } else {
-                    stage!(simd, Tiler::<S, $depth, false>::new(self).tile(members, outcome))
+            ($depth:ident, $other_depth:ident: $($test:ident),*) => {
+                match test {
+                    $($test => stage!(simd, Tiler::<S, $depth, $test>::new(self).tile(members, outcome)),)*
+                    _ => stage!(simd, Tiler::<S, $other_depth, ANY_TEST>::new(self).tile(members, outcome)),
                 }
             };
         }
         if !self.draw.program.tests_or_writes_depth {
-            tile!(NO_DEPTH)
-        } else if mode.contains(FbzMode::DEPTH_FROM_W) {
-            tile!(FROM_W)
+            tile!(NO_DEPTH, NO_DEPTH: ALWAYS)
+        } else if from_w {
+            tile!(FROM_TAME_W, FROM_W: LESS, EQUAL, AT_MOST, ALWAYS)
         } else {
-            tile!(FROM_Z)
+            tile!(FROM_Z, FROM_Z: LESS, EQUAL, AT_MOST, GREATER, AT_LEAST, ALWAYS)
         }
     }
 }

@@ -5,18 +5,21 @@
 use std::ops::Range;
 
 use super::backlog::Backlog;
-use super::depth_test::EarlyDepthTest;
+use super::depth_test::{ANY_TEST, EarlyDepthTest};
 use super::list::{BIAS, Tile};
 use super::spans::{Group, rows_in};
 use super::stipple::Stipple;
-use crate::pipeline::shade::depth::{self, WLanes, ZLanes};
+use crate::pipeline::shade::depth::{self, TameWLanes, WLanes, ZLanes, to_double, wraps};
 use crate::pipeline::{Band, COLUMNS, Draw, Pipeline, Triangle, Workspace};
-use crate::simd::{I16, I32, I64, Lanes, Simd, U16, each, prefetch};
+use crate::regs::FbzMode;
+use crate::simd::{F64, I16, I32, I64, Lanes, Simd, U16, each, prefetch};
 
 /// Where the depth comes from. Each way has loops of its own.
 pub(crate) const NO_DEPTH: u8 = 0;
 pub(crate) const FROM_Z: u8 = 1;
 pub(crate) const FROM_W: u8 = 2;
+/// It never [wraps].
+pub(crate) const FROM_TAME_W: u8 = 3;
 
 /// What became of the covered pixels, besides failing the depth test.
 #[derive(Default)]
@@ -25,7 +28,7 @@ pub(crate) struct Outcome {
     pub passed: u32,
 }
 
-pub(crate) struct Tiler<'a, S: Simd, const DEPTH: u8, const STIPPLE: bool> {
+pub(crate) struct Tiler<'a, S: Simd, const DEPTH: u8, const TEST: u8> {
     simd: S,
     draw: &'a Draw<'a>,
     band: &'a mut Band,
@@ -34,12 +37,16 @@ pub(crate) struct Tiler<'a, S: Simd, const DEPTH: u8, const STIPPLE: bool> {
     stipple: &'a mut Stipple,
     depth_test: EarlyDepthTest<S>,
     line_step: i32,
+    /// Only with [`ANY_TEST`].
+    is_stippled: bool,
 }
 
 /// A triangle's Z and W across a vector of tiles.
 struct Depths<S: Simd> {
     z: ZLanes<S>,
     w: WLanes<S>,
+    tame_w: TameWLanes<S>,
+    tame_step: F64<S>,
     per_pixel: (i32, i64),
 }
 
@@ -63,15 +70,20 @@ struct Cursor<S: Simd> {
     /// The first pixel's, in every lane.
     z: I32<S>,
     w: I64<S>,
+    tame_w: F64<S>,
 }
 
-impl<'a, S: Simd, const DEPTH: u8, const STIPPLE: bool> Tiler<'a, S, DEPTH, STIPPLE> {
+impl<'a, S: Simd, const DEPTH: u8, const TEST: u8> Tiler<'a, S, DEPTH, TEST> {
     #[inline(always)]
     pub fn new(pipeline: &'a mut Pipeline<'_, S>) -> Self {
         let (simd, draw) = (pipeline.simd, pipeline.draw);
         let Workspace { group, backlog, stipple, .. } = &mut *pipeline.work;
         let (depth_test, line_step) = (EarlyDepthTest::new(simd, draw), draw.state.line_step());
-        Self { simd, draw, band: pipeline.band, group, backlog, stipple, depth_test, line_step }
+        let (band, is_stippled) = (
+            &mut *pipeline.band,
+            TEST == ANY_TEST && draw.state.fbi.mode.contains(FbzMode::STIPPLE),
+        );
+        Self { simd, draw, band, group, backlog, stipple, depth_test, line_step, is_stippled }
     }
 
     /// Tiles `members` of the group, for as long as they can be one run. Gives the next.
@@ -79,6 +91,9 @@ impl<'a, S: Simd, const DEPTH: u8, const STIPPLE: bool> Tiler<'a, S, DEPTH, STIP
     pub fn tile(mut self, members: Range<usize>, outcome: &mut Outcome) -> usize {
         let shape = Shape::of(self.band);
         for member in members.clone() {
+            if DEPTH == FROM_TAME_W && wraps(self.draw.triangle(self.group.index(member)).w) {
+                return member;
+            }
             self.tile_triangle(member, shape, outcome);
             if self.draw.program.isolates || !self.backlog.has_room(self.band) {
                 return member + 1;
@@ -91,7 +106,7 @@ impl<'a, S: Simd, const DEPTH: u8, const STIPPLE: bool> Tiler<'a, S, DEPTH, STIP
     fn tile_triangle(&mut self, member: usize, shape: Shape, outcome: &mut Outcome) {
         let (simd, line_step, index) = (self.simd, self.line_step, self.group.index(member));
         let triangle = self.draw.triangle(index);
-        if STIPPLE {
+        if self.is_stippled {
             self.stipple.prepare(simd.tile(), self.draw, self.band, triangle);
         }
         let (depths, rows) = (Depths::new(simd, triangle, line_step), rows_in(self.band, triangle));
@@ -108,14 +123,14 @@ impl<'a, S: Simd, const DEPTH: u8, const STIPPLE: bool> Tiler<'a, S, DEPTH, STIP
             let ((mut slot, end), before) = (self.backlog.open_strip(listed, &tiles), passed);
             while at.place < strip.tile.place() + tiles.end {
                 let mut covered = rights.gt(at.columns).without(lefts.gt(at.columns)).unsigned();
-                if STIPPLE {
+                if self.is_stippled {
                     let x = 4 * (at.place - strip.tile.place());
                     let kept = U16::mask(simd, self.stipple.bits(x, strip.top));
                     outcome.stippled += covered.without(kept).bits().count_ones();
                     covered = covered & kept;
                 }
                 let bits =
-                    at.test::<DEPTH>(covered, &self.depth_test, &depths, auxes, shape).bits();
+                    at.test::<DEPTH, TEST>(covered, &self.depth_test, &depths, auxes, shape).bits();
                 passed += bits.count_ones();
                 self.backlog.put::<S>(slot, at.tile, bits);
                 slot += S::TILES;
@@ -146,7 +161,13 @@ impl<S: Simd> Depths<S> {
     #[inline(always)]
     fn new(simd: S, Triangle { z, w, .. }: &Triangle, line_step: i32) -> Self {
         let per_pixel = (z.0[1], w.0[1]);
-        Self { z: ZLanes::new(simd, *z, line_step), w: WLanes::new(simd, *w, line_step), per_pixel }
+        Self {
+            z: ZLanes::new(simd, *z, line_step),
+            w: WLanes::new(simd, *w, line_step),
+            tame_w: TameWLanes::new(simd, *w, line_step),
+            tame_step: to_double(I64::splat(simd, w.0[1].wrapping_mul(4 * S::TILES as i64))),
+            per_pixel,
+        }
     }
 
     /// What Z and W gain over so many pixels.
@@ -185,18 +206,20 @@ impl<S: Simd> Cursor<S> {
     fn new(simd: S, strip: Strip, depths: &Depths<S>, first: usize) -> Self {
         let (x, in_tile) = (4 * first as i32, I16::new(simd.tile(), COLUMNS));
         let (z, w) = depths.across(x);
+        let w = I64::splat(simd, strip.w.wrapping_add(w));
         Self {
             tile: strip.tile.plus(Tile::step(4, 0, 1).wrapping_mul(first as u64)),
             place: strip.tile.place() + first,
             columns: I16::join(simd, in_tile, in_tile + 4) + x as i16,
             z: I32::splat(simd, strip.z.wrapping_add(z)),
-            w: I64::splat(simd, strip.w.wrapping_add(w)),
+            w,
+            tame_w: to_double(w),
         }
     }
 
     /// Which of the `covered` pixels pass the depth test.
     #[inline(always)]
-    fn test<const DEPTH: u8>(
+    fn test<const DEPTH: u8, const TEST: u8>(
         &self,
         covered: U16<S>,
         depth_test: &EarlyDepthTest<S>,
@@ -205,16 +228,16 @@ impl<S: Simd> Cursor<S> {
         shape: Shape,
     ) -> U16<S> {
         if DEPTH == NO_DEPTH {
-            return depth_test.admit(covered, covered, &mut [Lanes::default(); 2]);
+            return depth_test.admit::<TEST>(covered, covered, &mut [Lanes::default(); 2]);
         }
         let aux = &mut auxes[self.place..self.place + S::TILES];
         prefetch(aux.as_ptr().wrapping_add(shape.tiles_per_row));
-        let depth = if DEPTH == FROM_Z {
-            depths.z.z16(self.z)
-        } else {
-            depth::floating_w(depths.w.at(self.w))
+        let depth = match DEPTH {
+            FROM_Z => depths.z.z16(self.z),
+            FROM_W => depth::floating_w(depths.w.at(self.w)),
+            _ => depths.tame_w.floating_w(self.tame_w),
         };
-        depth_test.admit(covered, depth, aux)
+        depth_test.admit::<TEST>(covered, depth, aux)
     }
 
     #[inline(always)]
@@ -224,5 +247,6 @@ impl<S: Simd> Cursor<S> {
         (self.tile, self.place) =
             (self.tile.plus(Tile::step(width, 0, S::TILES)), self.place + S::TILES);
         (self.columns, self.z, self.w) = (self.columns + width as i16, self.z + z, self.w + w);
+        self.tame_w = self.tame_w + depths.tame_step;
     }
 }

@@ -7,20 +7,17 @@ use crate::chip::Gradient;
 use crate::pipeline::Draw;
 use crate::pipeline::plan::plane::{Plane, Planes};
 use crate::pipeline::raster::gradient::offsets32;
-use crate::pipeline::raster::list::{BIAS, CAPACITY, List, vectors};
-use crate::simd::{I16, I32, Lanes, Simd, U16, each, per_tile, stage};
+use crate::pipeline::raster::list::{BIAS, CAPACITY, List, Words, vectors};
+use crate::simd::{I16, I32, Lanes, Simd, U16, U32, each, per_tile, stage};
 
-/// One channel of one triangle, shifted so that its 12 integer bits are the top ones.
+/// Its values are shifted so that their 12 integer bits are the top ones.
 #[derive(FromZeros)]
-struct Iterated {
-    /// The values in a tile whose `dx` and `dy` are 0.
-    origin: [Lanes; 2],
-    /// Per pixel and per line.
-    slopes: [Lanes; 2],
+pub(crate) struct Colors {
+    /// For each channel, at each listed tile's first pixel.
+    starts: [Words; 4],
+    /// For each of the list's triangles and channels, from there to each pixel.
+    offsets: [[[Lanes; 2]; 4]; CAPACITY],
 }
-
-#[derive(FromZeros)]
-pub(crate) struct Colors([[Iterated; 4]; CAPACITY]);
 
 impl Colors {
     /// Fills the planes of [`Plane::ITERATED`] from `FIRST` up to `END`.
@@ -50,27 +47,32 @@ impl Colors {
                 }
                 return;
             }
-            for (slot, &index) in self.0.iter_mut().zip(list.triangles()) {
+            let (distances, mut end) = (list.distances(), 0);
+            for (offsets, (index, tiles)) in self.offsets.iter_mut().zip(list.by_triangle()) {
                 let color = &draw.triangle(index).color;
+                let gradients = each!(channel in 0..4 => Gradient(each!(i in 0..3 => color[channel].0[i] << 8)));
                 for channel in FIRST..END {
-                    let gradient = Gradient(each!(i in 0..3 => color[channel].0[i] << 8));
-                    let offsets = offsets32(one, gradient, line_step);
-                    let start = gradient.at(-BIAS, -BIAS);
-                    slot[channel] = Iterated {
-                        origin: each!(i in 0..2 => (offsets[i] + start).lanes()),
-                        slopes: each!(i in [1, 2] => I32::splat(one, gradient.0[i]).lanes()),
-                    };
+                    let lanes = offsets32(one, gradients[channel], line_step);
+                    offsets[channel] = each!(i in 0..2 => lanes[i].lanes());
+                }
+                end += tiles.len();
+                for first in (end - tiles.len()..end).step_by(8 * S::TILES).map(|it| it % CAPACITY)
+                {
+                    let both = U32::from_words(simd, &distances[first..]).signed();
+                    let [dx, dy] = [(both & 0xFFFF) - BIAS, (both >> 16) - BIAS];
+                    for channel in FIRST..END {
+                        let Gradient([start, per_pixel, per_line]) = gradients[channel];
+                        let starts = dx * per_pixel + dy * per_line + start;
+                        starts.unsigned().to_words(&mut self.starts[channel][first..]);
+                    }
                 }
             }
 
             for tile in vectors::<S>(list.len()) {
-                let [dx, dy] = each!(axis in 0..2 => per_tile!(simd, i from tile => list.tiles[i].distances(one)[axis]));
                 for channel in FIRST..END {
-                    let of = |i: usize| &self.0[list.slot(i)][channel];
-                    let [per_pixel, per_line] = each!(axis in 0..2 => per_tile!(simd, i from tile => I32::get(one, &of(i).slopes[axis])));
-                    let change = dx * per_pixel + dy * per_line;
+                    let start = U32::spread(simd, &self.starts[channel][tile..]).signed();
                     let wholes = each!(half in 0..2 => {
-                        (change + per_tile!(simd, i from tile => I32::get(one, &of(i).origin[half]))) >> 20
+                        (start + per_tile!(simd, i from tile => I32::get(one, &self.offsets[list.slot(i)][channel][half]))) >> 20
                     });
                     planes.set(Plane::ITERATED[channel], tile, byte(I16::pack(wholes), saturates));
                 }

@@ -6,7 +6,7 @@ use crate::pipeline::raster::gradient::{offsets32, offsets64};
 use crate::pipeline::raster::list::{List, vectors};
 use crate::pipeline::{Draw, pairs};
 use crate::regs::FbzMode;
-use crate::simd::{I16, I32, I64, Simd, U16, each, stage};
+use crate::simd::{F64, I16, I32, I64, Simd, U16, each, stage};
 
 /// The low 48 bits of W or'ed into this double, less the double itself, give W as a double whose
 /// exponent field is 12 more than the place of W's leading bit: normalising for free.
@@ -33,7 +33,11 @@ pub(crate) fn normalise<S: Simd>(w: [I64<S>; 4]) -> [I32<S>; 2] {
 /// The depth code of W: its inverted exponent and mantissa, plus 1. Saturation covers both ends.
 #[inline(always)]
 pub(crate) fn floating_w<S: Simd>(w: [I64<S>; 4]) -> U16<S> {
-    let normal = normalise(w);
+    depth_code(normalise(w))
+}
+
+#[inline(always)]
+fn depth_code<S: Simd>(normal: [I32<S>; 2]) -> U16<S> {
     U16::pack(each!(i in 0..2 => ((12 + 32) << 12) - (normal[i].unsigned() >> 8)))
 }
 
@@ -97,6 +101,31 @@ impl<S: Simd> WLanes<S> {
     }
 }
 
+/// The same for a W that never [wraps]. Its doubles are exact, so they can be iterated themselves.
+pub(crate) struct TameWLanes<S: Simd>([F64<S>; 4]);
+
+impl<S: Simd> TameWLanes<S> {
+    #[inline(always)]
+    pub fn new(simd: S, w: Gradient<i64>, line_step: i32) -> Self {
+        let offsets = offsets64(simd.tile(), w, line_step);
+        Self(each!(i in 0..4 => to_double(I64::join(simd, offsets[i], offsets[i] + (w.0[1] << 2)))))
+    }
+
+    /// `first` is the first pixel's [double](to_double), in every lane.
+    #[inline(always)]
+    pub fn floating_w(&self, first: F64<S>) -> U16<S> {
+        let doubles = pairs(each!(i in 0..4 => (first + self.0[i]).cast()));
+        depth_code(each!(i in 0..2 => I32::high_halves(doubles[i])))
+    }
+}
+
+/// Up to 51 signed bits, with the exponent that [`NORMALISER`] gives.
+#[inline(always)]
+pub(crate) fn to_double<S: Simd>(w: I64<S>) -> F64<S> {
+    const MIDDLE: i64 = NORMALISER | 1 << 51;
+    (w + MIDDLE).cast::<f64>() - f64::from_bits(MIDDLE as u64)
+}
+
 /// The depth bias, upwards and downwards.
 #[derive(Clone, Copy)]
 pub(crate) struct Bias<S: Simd>([U16<S>; 2]);
@@ -142,6 +171,15 @@ pub(crate) fn fill_planes<S: Simd>(simd: S, draw: &Draw<'_>, list: &List, planes
             let (simd, mut entry, keeps_w8) = (simd.tile(), 0, program.keeps_w8);
             for (triangle, tiles) in list.by_triangle() {
                 let w = draw.triangle(triangle).w;
+                if !(keeps_w8 || wraps(w)) {
+                    let lanes = TameWLanes::new(simd, w, line_step);
+                    for tile in tiles {
+                        let first = to_double(I64::splat(simd, w.at(tile.dx(), tile.dy())));
+                        planes.set(Plane::FLOATING_W, entry, lanes.floating_w(first));
+                        entry += 1;
+                    }
+                    continue;
+                }
                 let lanes = WLanes::new(simd, w, line_step);
                 for tile in tiles {
                     let values = lanes.at(I64::splat(simd, w.at(tile.dx(), tile.dy())));

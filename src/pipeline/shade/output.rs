@@ -1,7 +1,7 @@
 //! Blending, dithering and the writes.
 
 use crate::chip::color::dither_threshold;
-use crate::enhancement::{Mark, Opacity};
+use crate::enhancement::{Mark, Opacity, TileMarks};
 use crate::pipeline::plan::plane::{Plane, Planes};
 use crate::pipeline::plan::step::Output;
 use crate::pipeline::raster::list::List;
@@ -74,6 +74,9 @@ fn mark<S: Simd>(
         let (simd, start) = (simd.tile(), band.buffer_start(draw.state.color_buffer));
         let marks = &mut band.marks[start..];
         for (entry, tile) in list.tiles[..list.len()].iter().enumerate() {
+            if marks[tile.place()] == TileMarks::DRAWN {
+                continue;
+            }
             let [mask, alpha] =
                 each!(plane in [Plane::MASK, inputs.alpha] => planes.get(simd, plane, entry));
             marks[tile.place()].set(opaque(inputs.opacity, mask, alpha), Mark::Drawn);

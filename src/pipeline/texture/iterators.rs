@@ -6,7 +6,7 @@ use super::perspective::Reciprocals;
 use crate::chip::Gradient;
 use crate::pipeline::plan::plane::Values;
 use crate::pipeline::raster::gradient::offsets64;
-use crate::pipeline::raster::list::{BIAS, CAPACITY, List};
+use crate::pipeline::raster::list::{BIAS, CAPACITY, Direction, List};
 use crate::pipeline::{Draw, pairs};
 use crate::regs::TextureMode;
 use crate::simd::{I32, I64, Lanes, Simd, TileSimd, U32, each, per_tile, stage};
@@ -74,8 +74,14 @@ impl Iterators {
             let parameters = draw.texture_parameters(index, unit);
             let [s, t] = each!(axis in 0..2 => Gradient(each!(i in 0..3 => [&parameters.s, &parameters.t][axis].0[i] << shifts[axis])));
             let all = [s, t, parameters.w];
-            for (lanes, gradient) in slot.offsets.iter_mut().zip(all) {
-                let offsets = offsets64(simd, gradient, line_step);
+            for (lanes, Gradient([_, across, down])) in slot.offsets.iter_mut().zip(all) {
+                let down = down.wrapping_mul(line_step.into());
+                let [across, down] = match list.folded {
+                    Direction::None => [across, down],
+                    Direction::Across => [across, across << 2],
+                    Direction::Down => [down, down << 2],
+                };
+                let offsets = offsets64(simd, Gradient([0, across, down]), 1);
                 *lanes = each!(i in 0..4 => offsets[i].lanes());
             }
             let [s, t, w] = each!(i in 0..3 => [all[i].at(-BIAS, -BIAS), all[i].0[1], all[i].0[2]]);

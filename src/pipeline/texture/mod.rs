@@ -2,6 +2,7 @@
 
 mod coordinates;
 mod filter;
+mod folds;
 pub mod image;
 mod iterators;
 mod lod;
@@ -23,7 +24,8 @@ pub(crate) struct Sampler {
     locator: coordinates::Locator,
     fetched: undecoded::Fetched,
     patches: patches::Patches,
-    /// The tiles that have none.
+    folds: folds::Folds,
+    /// The tiles that have no patch, or the folded ones.
     others: List,
 }
 
@@ -44,10 +46,12 @@ impl Sampler {
         if others != 0 {
             // An undecoded texture is fetched by the list's masks.
             let is_parted = patched != 0 && draw.tables.undecoded.is_none();
+            let (tiles, is_folded) =
+                (list.len(), self.folds.try_fold(draw, list, &mut self.others));
             if is_parted {
                 self.others.take_from(list, others);
             }
-            let list = if is_parted { &self.others } else { list };
+            let list = if is_parted || is_folded { &self.others } else { list };
             let mut at = self.locator.locate(simd, draw, list, planes, unit, after_other_unit);
             if let Some(undecoded) = draw.tables.undecoded {
                 at.texels = undecoded.fetch(
@@ -61,6 +65,8 @@ impl Sampler {
             if is_parted {
                 let [r, g, b, a] = Plane::texel(unit);
                 planes.scatter(simd, [r, g, b, a, Plane::lod(unit)], others);
+            } else if is_folded {
+                self.folds.unfold(simd, (tiles, list.folded), planes, unit);
             }
         }
         if patched != 0 {

@@ -5,7 +5,7 @@
 
 use std::array::from_fn;
 
-use zerocopy::{FromZeros, transmute, transmute_mut};
+use zerocopy::{FromZeros, transmute_mut};
 
 use super::filter::{bilinear_channel, look_up};
 use crate::enhancement::Limits;
@@ -13,13 +13,10 @@ use crate::enhancement::magnification::{MOST_BEND, Magnifier, PATCH_BITS, TEXEL}
 use crate::enhancement::projection::{Projection, SIGN, UNIT_W};
 use crate::pipeline::draw::BoundTexture;
 use crate::pipeline::plan::plane::{Plane, Planes, Values};
-use crate::pipeline::raster::list::{BIAS, CAPACITY, List, Tiles, members, vectors};
+use crate::pipeline::raster::list::{BIAS, CAPACITY, List, Tiles, Words, members, vectors};
 use crate::pipeline::{Draw, Texels, pattern};
 use crate::regs::TextureMode;
-use crate::simd::{F32, I16, I32, Lanes, Simd, U16, U32, each, stage};
-
-/// A word for each listed tile, and room for a last vector of them.
-type Words = [u32; CAPACITY + 16];
+use crate::simd::{F32, I16, I32, Simd, U16, U32, each, stage};
 
 #[derive(FromZeros)]
 struct Axis {
@@ -56,11 +53,7 @@ impl Patches {
         stage!(simd, {
             let (texture, step) = (draw.texture(unit), draw.state.line_step());
             let (magnifier, mut first, mut found) = (magnifier(&texture), 0, 0);
-            let mut distances: Words = [0; _];
-            distances
-                .iter_mut()
-                .zip(&list.tiles[..CAPACITY])
-                .for_each(|(to, tile)| *to = tile.distance_bits());
+            let distances = list.distances();
             for (index, tiles) in list.by_triangle() {
                 let (start, end) = (first, first + tiles.len());
                 first = end;
@@ -70,7 +63,7 @@ impl Patches {
                 let projection = Projection::new(draw.texture_parameters(index, unit));
                 for start in (start..end).step_by(8 * S::TILES) {
                     let (start, mode) = (start % CAPACITY, texture.state.mode);
-                    let distances = load(simd, &distances[start..]);
+                    let distances = U32::from_words(simd, &distances[start..]);
                     let bits = self.measure(
                         simd,
                         (&magnifier, mode, step),
@@ -125,9 +118,6 @@ impl Patches {
                 & is_within(terms[0], magnifier.ranges[axis])
                 & is_within(s[term] * s[term] + t[term] * t[term], magnifier.longest);
         });
-        if !is_tame.any() {
-            return 0;
-        }
 
         each!(axis in 0..2 => {
             let [center, across, down] = each!(term in 0..3 => [s, t][axis][term].ceil());
@@ -137,11 +127,11 @@ impl Patches {
             let start = start - corner;
             is_tame = is_tame.without((start + wide.max(0) + high.max(0)).gt(3 * TEXEL - 1));
             let Axis { corners, terms } = &mut self.axes[axis];
-            store((corner >> PATCH_BITS).unsigned(), &mut corners[first..]);
+            (corner >> PATCH_BITS).unsigned().to_words(&mut corners[first..]);
             let pairs = [[start, start + across], [across + across; 2], [down; 2]];
             each!(term in 0..3 => {
                 let [low, high] = each!(half in 0..2 => pairs[term][half].unsigned());
-                store(low & 0xFFFF | high.shl_each(16), &mut terms[term][first..]);
+                (low & 0xFFFF | high.shl_each(16)).to_words(&mut terms[term][first..]);
             });
         });
         // Packing leaves four bits of each block, and then four others.
@@ -186,13 +176,12 @@ impl Patches {
         let (words, mut at_edges) = (&words[top * pitch + left..], 0);
         let mut offsets: Words = [0; _];
         for first in (0..CAPACITY).step_by(8 * S::TILES) {
-            let [x, y] =
-                each!(axis in 0..2 => load(simd, &self.axes[axis].corners[first..]) & wraps[axis]);
+            let [x, y] = each!(axis in 0..2 => U32::from_words(simd, &self.axes[axis].corners[first..]) & wraps[axis]);
             let [across, down] = each!(axis in 0..2 => {
                 let at = [x, y][axis];
                 at.min(256).signed().gt(last[axis] as i32 - 3)
             });
-            store((y * pitch as u32 + x) | (across | down).unsigned(), &mut offsets[first..]);
+            ((y * pitch as u32 + x) | (across | down).unsigned()).to_words(&mut offsets[first..]);
         }
         let length = words.len().saturating_sub(3 * pitch);
         let rows = each!(row in 0..4 => &words[(row * pitch).min(words.len())..][..length]);
@@ -309,19 +298,4 @@ fn abs<S: Simd>(value: F32<S>) -> F32<S> {
 #[inline(always)]
 fn is_within<S: Simd>(value: F32<S>, limit: f32) -> I32<S> {
     (abs(value).cast::<i32>() - limit.to_bits() as i32) >> 31
-}
-
-#[inline(always)]
-fn store<S: Simd>(vector: U32<S>, words: &mut [u32]) {
-    let mut tiles = [Lanes::default(); 2];
-    vector.store(&mut tiles);
-    let lanes: [u32; 16] = transmute!(tiles);
-    words[..8 * S::TILES].copy_from_slice(&lanes[..8 * S::TILES]);
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, words: &[u32]) -> U32<S> {
-    let words: [u32; 16] = *words.first_chunk().expect("there is room for a last vector");
-    let tiles: [Lanes; 2] = transmute!(words);
-    U32::load(simd, &tiles)
 }
