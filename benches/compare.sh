@@ -16,9 +16,11 @@ if [[ -x ../shared/yardstick/build ]]; then
 fi
 
 # A label, a thread count and further arguments for each column.
-settings=("1 thread|1|" "2 threads|2|")
+native=("1 thread|1|" "2 threads|2|")
+enhanced=("Scale 2|2|scale=2 color=24" "Scale 4|2|scale=4 color=24")
 if "$built/sst1" replay traces/test-card.bus.zst --backend avx512 &> /dev/null; then
-    settings+=("2 threads, AVX2|2|--backend avx2")
+    native+=("2 threads, AVX2|2|backend=avx2")
+    enhanced+=("Scale 2, AVX2|2|scale=2 color=24 backend=avx2" "Scale 4, AVX2|2|scale=4 color=24 backend=avx2")
 fi
 
 fps() { sed -E 's/.*"fps": ?([0-9.]+).*/\1/'; }
@@ -28,7 +30,7 @@ measure() {
     local trace setting label threads arguments
     for ((round = 0; round < rounds; round++)); do
         for trace in "${traces[@]}"; do
-            for setting in "${settings[@]}"; do
+            for setting; do
                 IFS='|' read -r label threads arguments <<< "$setting"
                 read -ra arguments <<< "$arguments"
                 printf '%s|%s|%s|%s\n' "$(basename "$trace" .bus.zst)" "$label" \
@@ -39,64 +41,41 @@ measure() {
     done
 }
 
+tabulate() {
+    awk -F'|' '
+        !($1 in row) { row[$1]; traces[++rows] = $1 }
+        !($2 in column) { column[$2]; labels[++columns] = $2 }
+        $3 + 0 > ours[$1, $2] { ours[$1, $2] = $3 + 0 }
+        $4 + 0 > theirs[$1, $2] { theirs[$1, $2] = $4 + 0; beside = 1 }
+        END {
+            printf "\n| Trace |"
+            for (c = 1; c <= columns; c++) printf " %s |", labels[c]
+            printf "\n|---|"
+            for (c = 1; c <= columns; c++) printf "---|"
+            for (r = 1; r <= rows; r++) {
+                printf "\n| `%s` |", t = traces[r]
+                for (c = 1; c <= columns; c++) {
+                    printf " %.0f", a = ours[t, labels[c]]
+                    if (beside) printf " / %.0f = %.2f×", b = theirs[t, labels[c]], a / b
+                    logs[c] += log(beside ? a / b : a)
+                    printf " |"
+                }
+            }
+            printf "\n| Geometric mean |"
+            for (c = 1; c <= columns; c++) printf beside ? " %.2f× |" : " %.0f |", exp(logs[c] / rows)
+            print "\n"
+        }'
+}
+
 echo "Frames a second, best of $((2 * rounds)) runs${yardstick:+: sst1 / yardstick = ratio}"
-measure | awk -F'|' '
-    !($1 in row) { row[$1]; traces[++rows] = $1 }
-    !($2 in column) { column[$2]; labels[++columns] = $2 }
-    $3 + 0 > ours[$1, $2] { ours[$1, $2] = $3 + 0 }
-    $4 + 0 > theirs[$1, $2] { theirs[$1, $2] = $4 + 0; beside = 1 }
-    END {
-        printf "\n| Trace |"
-        for (c = 1; c <= columns; c++) printf " %s |", labels[c]
-        printf " 2 threads over 1 |\n|---|"
-        for (c = 0; c <= columns; c++) printf "---|"
-        for (r = 1; r <= rows; r++) {
-            printf "\n| `%s` |", t = traces[r]
-            for (c = 1; c <= columns; c++) {
-                printf " %.0f", a = ours[t, labels[c]]
-                if (beside) printf " / %.0f = %.1f×", b = theirs[t, labels[c]], a / b
-                logs[c] += log(beside ? a / b : a)
-                printf " |"
-            }
-            printf " %.2f |", ours[t, labels[2]] / ours[t, labels[1]]
-        }
-        printf "\n| Geometric mean |"
-        for (c = 1; c <= columns; c++) printf beside ? " %.1f× |" : " %.0f |", exp(logs[c] / rows)
-        print " |"
-    }'
-
-seconds() { "$built/sst1" bench "$@" --threads 2 --runs 1 --json | sed -E 's/.*"seconds": ?([0-9.e-]+).*/\1/'; }
-
-echo
-echo "The enhanced picture: time over the native frame's, 2 threads, best of $rounds runs"
-for ((round = 0; round < rounds; round++)); do
-    for trace in "${traces[@]}"; do
-        printf '%s %s' "$(basename "$trace" .bus.zst)" "$(seconds "$trace")"
-        for setting in 1:24 {2,3,4}:{16,24}; do
-            printf ' %s' "$(seconds "$trace" --scale "${setting%:*}" --color "${setting#*:}")"
-        done
-        echo
-    done
-done | awk '
-    !($1 in row) { row[$1]; traces[++rows] = $1 }
-    { for (c = 2; c <= NF; c++) if (!best[$1, c] || $c < best[$1, c]) best[$1, c] = $c }
-    END {
-        print "\n| Trace | 1, 24 bits | 2 | 2, 24 bits | 3 | 3, 24 bits | 4 | 4, 24 bits |"
-        printf "|---|---|---|---|---|---|---|---|"
-        for (r = 1; r <= rows; r++) {
-            printf "\n| `%s` |", t = traces[r]
-            for (c = 3; c <= 9; c++) {
-                printf " %.1f× |", ratio = best[t, c] / best[t, 2]
-                logs[c] += log(ratio)
-            }
-        }
-        printf "\n| Geometric mean |"
-        for (c = 3; c <= 9; c++) printf " %.2f× |", exp(logs[c] / rows)
-        print ""
-    }'
+measure "${native[@]}" | tabulate
+if [[ $yardstick ]]; then
+    (traces=(../shared/traces/scene-spans.bus.zst) && measure "${native[0]}" | tabulate)
+fi
+echo "With color=24 and the monitor's picture, on 2 threads${yardstick:+. The yardstick stays at 640×480}"
+measure "${enhanced[@]}" | tabulate
 
 cat << 'END'
-
 Through the C ABI at 60 frames a second, 2 threads
 
 | Trace | Access, ns | With `vsync=off` | Status poll, ns | Scan-out, ms | CPU a frame, ms | 99th-percentile frame, ms | Idle CPU, % |

@@ -14,6 +14,7 @@ macro_rules! counts {
 
         pastey::paste! {
             #[derive(Clone, Copy, Debug)]
+            #[allow(dead_code, reason = "some are counted elsewhere")]
             pub(crate) enum $cause {
                 $([<$field:camel>],)*
             }
@@ -46,7 +47,7 @@ macro_rules! counts {
 pub struct Statistics {
     /// What went into the queue for the vector renderer.
     pub queued: Queued,
-    /// What left that fast path, for the caller's thread to draw at once.
+    /// What left that fast path: but for a texture, for the caller's thread to draw at once.
     pub detours: Detours,
     /// What made the caller wait until the queue was empty.
     pub drains: Drains,

@@ -121,6 +121,10 @@ fn textures_that_are_not_worth_decoding() {
                     guest.change_clip();
                 }
                 guest.set_any(TEX_BASE_ADDR);
+                if step % 3 == 0 {
+                    let level = guest.rng.u32(2..=8);
+                    (0..8).for_each(|row| guest.set_any(texture_address(0, level, row, 0)));
+                }
                 guest.triangles(1, &[Shape::Aligned, Shape::Tiny], DEPTHS);
             }
         });

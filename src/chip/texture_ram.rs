@@ -4,6 +4,7 @@
 const PAGE: usize = 512;
 
 /// Addresses wrap: drivers put base addresses "below zero", and size the memory that way.
+#[derive(Clone)]
 pub(crate) struct TextureRam {
     bytes: Box<[u8]>,
     /// How many downloads there have been, which serves as a clock.
@@ -96,6 +97,17 @@ impl TextureRam {
         } else {
             any(&self.written[first..]) || any(&self.written[..=last])
         }
+    }
+
+    /// Makes a clone of `original` equal to it again.
+    pub fn catch_up(&mut self, original: &Self) {
+        let pages = self.bytes.chunks_mut(PAGE).zip(original.bytes.chunks(PAGE));
+        for ((to, from), &written) in pages.zip(&original.written) {
+            if written > self.downloads {
+                to.copy_from_slice(from);
+            }
+        }
+        self.downloads = original.downloads;
     }
 
     /// All of it, for saving and for loading into a new card.

@@ -1,7 +1,7 @@
 //! The writes that wait behind a swap. Drawing takes no emulated time, so nothing else waits.
 
 use crate::regs::offset::{FBI_INIT4, MAX_RGB_DELTA, NOP_CMD, SWAPBUFFER_CMD};
-use crate::regs::{Address, FbiInit0, RegisterAddress, Space, Status};
+use crate::regs::{Address, FbiInit0, RegisterAddress, Space, Status, WINDOW_SIZE};
 use crate::simd::prefetch;
 
 const PCI_ENTRIES: usize = 64;
@@ -56,10 +56,30 @@ pub(super) fn is_lfb(address: u32) -> bool {
     Address::from(address).space() == Space::Lfb
 }
 
+/// A write in one store: its value, then its address, and its halves in the top byte.
+#[derive(Clone, Copy)]
+struct Entry(u64);
+
+impl From<Write> for Entry {
+    #[inline(always)]
+    fn from(Write { address, halves, value }: Write) -> Self {
+        let place = address % WINDOW_SIZE | u32::from(halves.bits()) << 24;
+        Self(u64::from(place) << 32 | u64::from(value))
+    }
+}
+
+impl From<Entry> for Write {
+    #[inline(always)]
+    fn from(Entry(bits): Entry) -> Self {
+        let (address, halves) = ((bits >> 32) as u32 % WINDOW_SIZE, (bits >> 56) as u8);
+        Self { address, halves: Halves::from_bits_retain(halves), value: bits as u32 }
+    }
+}
+
 /// It empties in almost every frame, so it is a list and not a ring.
 #[derive(Default)]
 pub(super) struct Fifo {
-    writes: Vec<Write>,
+    writes: Vec<Entry>,
     /// How many of them have left.
     gone: usize,
     swaps: u32,
@@ -72,7 +92,7 @@ impl Fifo {
             self.writes.drain(..std::mem::take(&mut self.gone));
         }
         self.swaps += u32::from(write.is_swap());
-        self.writes.push(write);
+        self.writes.push(write.into());
     }
 
     /// The same, unless it is a swap, does not wait, or would allocate. Says whether it was taken.
@@ -81,7 +101,7 @@ impl Fifo {
         let takes = !(write.is_swap() | write.bypasses_fifo())
             && self.writes.len() != self.writes.capacity();
         if takes {
-            self.writes.push(write);
+            self.writes.push(write.into());
             // A frame later, the list is no longer in the cache.
             prefetch(self.writes.as_ptr_range().end.wrapping_add(128));
         }
@@ -91,8 +111,8 @@ impl Fifo {
     /// The first write that `take` does not take. It takes no swap.
     #[inline(always)]
     pub fn pop_past(&mut self, mut take: impl FnMut(Write) -> bool) -> Option<Write> {
-        self.gone += self.writes[self.gone..].iter().take_while(|&&write| take(write)).count();
-        let Some(&write) = self.writes.get(self.gone) else {
+        self.gone += self.writes().take_while(|&write| take(write)).count();
+        let Some(write) = self.writes().next() else {
             self.writes.clear();
             self.gone = 0;
             return None;
@@ -105,8 +125,9 @@ impl Fifo {
         self.pop_past(|_| false)
     }
 
+    #[inline(always)]
     pub fn writes(&self) -> impl Iterator<Item = Write> {
-        self.writes[self.gone..].iter().copied()
+        self.writes[self.gone..].iter().map(|&entry| entry.into())
     }
 
     #[inline(always)]
@@ -116,7 +137,7 @@ impl Fifo {
 
     /// Whether the last write is a nop that leaves the counters alone.
     pub fn ends_with_plain_nop(&self) -> bool {
-        let last = self.writes[self.gone..].last();
+        let last = self.writes[self.gone..].last().map(|&entry| Write::from(entry));
         last.is_some_and(|write| write.register() == Some(NOP_CMD) && write.value == 0)
     }
 

@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::texture::image::Atlas;
+use super::texture::undecoded::Source;
 use super::{Image, Program, Texels, Undecoded};
-use crate::chip::{Fbi, Gradient, Parameters, TextureParameters, Tmu};
+use crate::chip::{Fbi, Gradient, Parameters, TextureParameters, TextureRam, Tmu};
 use crate::enhancement::Limits;
 use crate::regs::{FbzMode, TextureDetail, TextureMode};
 use crate::simd::Gather;
@@ -26,6 +27,8 @@ pub(crate) struct DrawState {
     pub shift: [i16; 2],
     /// False for such pieces, whose pixels have been counted as a whole.
     pub counts_spans: bool,
+    /// For a piece whose colours all land beyond the memory.
+    pub loses_color: bool,
     /// An index into the batch's programs.
     pub program: u16,
     /// For each TMU that the program uses.
@@ -44,6 +47,8 @@ pub(crate) struct TextureState {
     /// Indices into the batch's images and, if the image holds indices, its palettes.
     pub image: u16,
     pub palette: u16,
+    /// The image is one of the batch's undecoded textures.
+    pub is_undecoded: bool,
 }
 
 impl TextureState {
@@ -52,7 +57,7 @@ impl TextureState {
     pub fn of(tmu: &Tmu) -> Self {
         let (least, greatest) = tmu.lod_limits();
         let (lod_bias, lod_limits) = (64 * tmu.lod.bias() as i16, [least as i16, greatest as i16]);
-        Self { mode: tmu.mode, detail: tmu.detail, lod_bias, lod_limits, image: 0, palette: 0 }
+        Self { mode: tmu.mode, detail: tmu.detail, lod_bias, lod_limits, ..Self::default() }
     }
 
     /// Whether a pixel's LOD has a choice to make, of level or of filter.
@@ -138,8 +143,9 @@ pub(crate) struct Tables<'a> {
     pub palettes: &'a [Palette],
     pub triangles: &'a [Triangle],
     pub tmu1: &'a [TextureParameters],
-    /// In place of the images.
-    pub undecoded: Option<&'a Undecoded<'a>>,
+    pub undecoded: &'a [Undecoded],
+    /// What those of each TMU lie in.
+    pub rams: &'a [Option<Arc<TextureRam>>; 2],
 }
 
 impl<'a> Tables<'a> {
@@ -180,10 +186,21 @@ impl<'a> Draw<'a> {
     }
 
     #[inline(always)]
+    pub(super) fn undecoded(&self, unit: usize) -> Option<Source<'a>> {
+        let (state, tables) = (&self.state.textures[unit], self.tables);
+        state.is_undecoded.then(|| Source {
+            texture: &tables.undecoded[usize::from(state.image)],
+            ram: tables.rams[unit].as_ref().expect("it comes with the texture"),
+            palette: tables.palettes.get(usize::from(state.palette)).unwrap_or(&[0; _]),
+            state,
+        })
+    }
+
+    #[inline(always)]
     pub(super) fn texture(&self, unit: usize) -> BoundTexture<'a> {
         let (state, tables) = (&self.state.textures[unit], self.tables);
-        if let Some(undecoded) = tables.undecoded {
-            return undecoded.bind(state, unit);
+        if let Some(source) = self.undecoded(unit) {
+            return source.bind();
         }
         let Image { layout, words } = &*tables.images[usize::from(state.image)];
         let palette = tables.palettes.get(usize::from(state.palette));

@@ -11,7 +11,7 @@ use crate::enhancement::Surface;
 use crate::pipeline::{Fill, Pixel, Setup, Target};
 use crate::reference::coverage;
 use crate::simd::{Lanes, with_default_rounding};
-use crate::statistics::{Detour, Drain, Work};
+use crate::statistics::{Detour, Work};
 
 impl Renderer {
     /// Draws the triangle in the parameter registers into colour buffer `buffer`.
@@ -55,17 +55,10 @@ impl Renderer {
         let setup = setup(chip, landing.vertices, landing.rows.clone(), landing.line_of_row_0);
         let mut index = None;
         if !landing.rows.is_empty() {
-            index = self.bin_triangle(
-                chip,
-                buffer,
-                Target::of(Surface::Pixels),
-                &setup,
-                landing.area(),
-            );
+            let own = Target::of(Surface::Pixels);
+            index = Some(self.bin_triangle(chip, buffer, own, &setup, landing.area()));
         }
-        if index.is_some() || landing.rows.is_empty() {
-            self.statistics.queued.count(Work::Triangles);
-        }
+        self.statistics.queued.count(Work::Triangles);
         if landing.rows.len() != landing.lines.len() {
             let batch = &mut self.queue.open;
             let index = index.unwrap_or_else(|| batch.add_triangle(&setup, 0));
@@ -75,8 +68,7 @@ impl Renderer {
         }
     }
 
-    /// Bins a triangle of about so many `pixels`, and gives its index in the open batch. If its
-    /// texture is not worth decoding, it is drawn at once instead.
+    /// Bins a triangle of about so many `pixels`, and gives its index in the open batch.
     #[inline(always)]
     pub(super) fn bin_triangle(
         &mut self,
@@ -85,12 +77,9 @@ impl Renderer {
         target: Target,
         setup: &Setup<'_>,
         pixels: usize,
-    ) -> Option<u16> {
+    ) -> u16 {
         let surface = target.surface;
-        let Some(state) = self.state(chip, buffer, target, Purpose::Triangle { pixels }) else {
-            self.undecoded_triangle(chip, buffer, target, setup.clone());
-            return None;
-        };
+        let state = self.state(chip, buffer, target, Purpose::Triangle { pixels });
         // Only the card's own area counts. Batches of that size keep a band in the cache.
         let index = self
             .queue
@@ -98,26 +87,7 @@ impl Renderer {
             .add_triangle(setup, if surface == Surface::Pixels { pixels } else { 0 });
         let bands = self.bands_of(surface, &setup.rows);
         self.queue.open.draw_triangle(surface, state, index, bands);
-        Some(index)
-    }
-
-    /// Draws it from the TMUs' memory.
-    #[inline(never)]
-    fn undecoded_triangle(&mut self, chip: &Chip, buffer: u8, target: Target, setup: Setup<'_>) {
-        self.statistics.detours.count(Detour::Texture);
-        self.finish(Drain::Detour);
-        let (bands, queue) = (self.bands_of(target.surface, &setup.rows), &mut self.queue);
-        let state = self.snapshots.take(queue, chip, &self.placement, buffer, Purpose::Undecoded);
-        let mut state = state.ok().expect("it needs no image");
-        if target.surface != Surface::Pixels {
-            state = self.snapshots.retarget(queue, state, target);
-        }
-        let (state, undecoded) =
-            (queue.open.state(state).clone(), self.snapshots.textures.undecoded(&chip.tmus));
-        for band in &mut self.memory.bands[bands] {
-            queue.draw_now(band, &state, &setup, Some(&undecoded));
-        }
-        queue.submit(&mut self.memory.bands);
+        index
     }
 
     /// The bands that hold these rows of `surface`, which has some of them.
@@ -136,15 +106,13 @@ impl Renderer {
         if !(self.placement.columns.contains(&x) && self.placement.lines.contains(&y)) {
             return;
         }
-        let fits = self.placement.fits_bands(&(x..x + 1), &(row..row + 1));
-        let own = Target::of(Surface::Pixels);
-        let Some(state) = (if fits { self.state(chip, buffer, own, Purpose::Lfb) } else { None })
-        else {
+        if !self.placement.fits_bands(&(x..x + 1), &(row..row + 1)) {
             self.paint_lfb_samples(chip, buffer, LfbPixel { x, y, color, depth });
             return self.paint(chip, self.placement.detour(), 1, move |painter| {
                 painter.lfb_pixel(buffer, LfbPixel { x, y, color, depth })
             });
-        };
+        }
+        let state = self.state(chip, buffer, Target::of(Surface::Pixels), Purpose::Lfb);
         self.statistics.queued.count(Work::LfbPixels);
         if !chip.fbi.passes_stipple(x, y) {
             return self.submit_if_full();
@@ -155,7 +123,7 @@ impl Renderer {
         self.queue.open.draw_pixel(Surface::Pixels, state, pixel, band);
         if let Some(surface) = self.sampling().map(Surface::Coarse) {
             let state = self.state(chip, buffer, Target::of(surface), Purpose::Lfb);
-            self.queue.open.draw_pixel(surface, state.expect("it has no texture"), pixel, band);
+            self.queue.open.draw_pixel(surface, state, pixel, band);
             self.touch_samples(1 << buffer);
         }
         self.submit_if_full();

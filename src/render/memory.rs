@@ -146,6 +146,11 @@ impl FrameMemory {
         })
     }
 
+    /// Whether any of `count` words from address `first` on exists.
+    pub fn has_any(&self, first: i32, count: usize) -> bool {
+        first < self.words.len() as i32 && first + count as i32 > 0
+    }
+
     /// Copies the words from address `first` on.
     pub fn read(&mut self, first: i32, out: &mut [u16]) {
         for (home, part) in self.stretches(first, out.len()) {

@@ -36,7 +36,7 @@ use memory::{FrameMemory, Grid};
 use placement::Placement;
 use queue::{Listed, Queue};
 use snapshot::{Purpose, Snapshots};
-use textures::Obstacle;
+use textures::InUse;
 
 /// Partitioning the memory into bands anew takes as long as about so many of the reference's pixels.
 const PARTITION_COST: usize = 1 << 14;
@@ -157,13 +157,13 @@ impl Renderer {
         }
     }
 
-    /// The index of the prepared state in the open batch, unless its texture is not worth decoding.
+    /// The index of the prepared state in the open batch.
     #[inline(always)]
-    fn state(&mut self, chip: &Chip, buffer: u8, target: Target, purpose: Purpose) -> Option<u16> {
+    fn state(&mut self, chip: &Chip, buffer: u8, target: Target, purpose: Purpose) -> u16 {
         self.touched |= 1 << buffer;
         let listed = self.states[target.surface.index()];
         if listed.batch == self.queue.serial && !target.drops_aux {
-            Some(listed.index)
+            listed.index
         } else if target.surface == Surface::Pixels {
             self.take_snapshot(chip, buffer, purpose)
         } else {
@@ -172,34 +172,27 @@ impl Renderer {
     }
 
     #[inline(never)]
-    fn retarget(
-        &mut self,
-        chip: &Chip,
-        buffer: u8,
-        target: Target,
-        purpose: Purpose,
-    ) -> Option<u16> {
-        let own = self.state(chip, buffer, Target::of(Surface::Pixels), purpose)?;
+    fn retarget(&mut self, chip: &Chip, buffer: u8, target: Target, purpose: Purpose) -> u16 {
+        let own = self.state(chip, buffer, Target::of(Surface::Pixels), purpose);
         let index = self.snapshots.retarget(&mut self.queue, own, target);
         if !target.drops_aux {
             self.states[target.surface.index()] = Listed { batch: self.queue.serial, index };
         }
-        Some(index)
+        index
     }
 
     #[inline(never)]
-    fn take_snapshot(&mut self, chip: &Chip, buffer: u8, purpose: Purpose) -> Option<u16> {
+    fn take_snapshot(&mut self, chip: &Chip, buffer: u8, purpose: Purpose) -> u16 {
         loop {
             match self.snapshots.take(&mut self.queue, chip, &self.placement, buffer, purpose) {
                 Ok(state) => {
                     self.states[0] = Listed { batch: self.queue.serial, index: state };
-                    return Some(state);
+                    return state;
                 }
-                Err(Obstacle::InUse) => {
+                Err(InUse) => {
                     self.statistics.drains.count(Drain::Texture);
                     self.queue.finish(&mut self.memory.bands);
                 }
-                Err(Obstacle::NotWorthIt) => return None,
             }
         }
     }
@@ -258,7 +251,9 @@ impl Renderer {
     }
 
     pub fn statistics(&self) -> Statistics {
-        Statistics { evictions: self.snapshots.textures.evictions, ..self.statistics }
+        let (mut all, textures) = (self.statistics, &self.snapshots.textures);
+        (all.evictions, all.detours.texture) = (textures.evictions, textures.undecoded);
+        all
     }
 
     pub fn counters(&mut self) -> Counters {

@@ -10,7 +10,7 @@ use super::Renderer;
 use super::batch::{Batch, FULL};
 use super::crew::{BATCHES, Crew};
 use super::memory::MAX_BANDS;
-use crate::pipeline::{Band, DrawState, Pipeline, Setup, Tables, Triangle, Undecoded, Workspace};
+use crate::pipeline::{Band, DrawState, Pipeline, Setup, Tables, Triangle, Workspace};
 use crate::simd::{InstructionSet, dispatch, with_default_rounding};
 use crate::stopwatch::{Load, Stopwatch};
 use crate::warning::{Warning, Warnings};
@@ -138,22 +138,14 @@ impl Queue {
         self.under_way.iter().map(|batch| batch.work()).sum()
     }
 
-    /// Draws a triangle at once into `own` or its samples, with the open batch's programs and
-    /// images or with `undecoded`.
-    pub fn draw_now(
-        &mut self,
-        own: &mut Band,
-        state: &DrawState,
-        setup: &Setup<'_>,
-        undecoded: Option<&Undecoded<'_>>,
-    ) {
+    /// Draws a triangle at once into `band`, with the open batch's programs and textures.
+    pub fn draw_now(&mut self, band: &mut Band, state: &DrawState, setup: &Setup<'_>) {
         let mut triangle = Triangle::default();
         triangle.set(setup);
         let (states, triangles, tmu1) =
             (from_ref(state), from_ref(&triangle), &setup.parameters.tmus[1..]);
-        let tables = &Tables { states, triangles, tmu1, undecoded, ..self.open.tables() };
+        let tables = &Tables { states, triangles, tmu1, ..self.open.tables() };
         let (work, draw) = (&mut *self.workspace, &tables.draw(0));
-        let band = own.tiled_for(draw.program.surface);
         let start = self.stopwatch.start();
         with_default_rounding(|| {
             dispatch!(self.set, simd => {

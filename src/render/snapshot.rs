@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::placement::{Placement, overlap};
 use super::queue::{Listed, Queue};
-use super::textures::{Obstacle, Textures};
+use super::textures::{InUse, Textures};
 use crate::chip::Chip;
 use crate::enhancement::Surface;
 use crate::pipeline::{DrawState, Modes, Program, Target, TextureState};
@@ -47,11 +47,7 @@ impl Listable {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
-    Triangle {
-        pixels: usize,
-    },
-    /// One whose textures stay in the TMUs' memory.
-    Undecoded,
+    Triangle { pixels: usize },
     Lfb,
 }
 
@@ -81,7 +77,7 @@ impl Snapshots {
         placement: &Placement,
         color_buffer: u8,
         purpose: Purpose,
-    ) -> Result<u16, Obstacle> {
+    ) -> Result<u16, InUse> {
         if self.programs.len() == MAX_PROGRAMS {
             self.programs.clear();
             self.indices.clear();
@@ -99,10 +95,8 @@ impl Snapshots {
         for (unit, tmu) in
             chip.tmus.iter().enumerate().filter(|&(unit, _)| planned.uses_texture[unit])
         {
-            textures[unit] = match purpose {
-                Purpose::Triangle { pixels } => self.textures.bind(queue, tmu, unit, pixels)?,
-                _ => TextureState::of(tmu),
-            };
+            let pixels = if let Purpose::Triangle { pixels } = purpose { pixels } else { 0 };
+            textures[unit] = self.textures.bind(queue, tmu, unit, pixels)?;
         }
         let columns = overlap(&placement.columns, &(0..placement.in_bands[0]));
         Ok(queue.open.add_state(DrawState {
@@ -112,6 +106,7 @@ impl Snapshots {
             flip_row: chip.init3.flip_row() as u16,
             shift: [0; 2],
             counts_spans: true,
+            loses_color: false,
             program,
             textures,
         }))

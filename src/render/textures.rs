@@ -7,7 +7,7 @@
 //! |---|---|
 //! | applying a palette | it is looked up for each pixel |
 //! | copying an image that a batch still has, to change it | the batch is drawn first |
-//! | decoding a large texture for a small triangle | the host's thread draws it from the TMU's memory |
+//! | decoding a large texture for a small triangle | its texels are fetched from a copy of the TMU's memory |
 
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ use super::credit::Credit;
 use super::image_pool::ImagePool;
 use super::palettes::Palettes;
 use super::queue::{Listed, Queue};
-use crate::chip::Tmu;
+use crate::chip::{TextureRam, Tmu};
 use crate::pipeline::{Image, ImageLayout, Texels, TextureState, Undecoded};
 use crate::regs::{TexelFormat, TextureBase, TextureLod, TextureMode};
 use crate::simd::dispatch;
@@ -49,13 +49,8 @@ struct Entry {
     listed: Listed,
 }
 
-/// Why a texture cannot be bound now.
-pub(super) enum Obstacle {
-    /// The queue must be finished first.
-    InUse,
-    /// The triangle should be drawn without an image.
-    NotWorthIt,
-}
+/// A texture cannot be bound until the queue has been finished.
+pub(super) struct InUse;
 
 pub(super) struct Textures {
     entries: FxHashMap<Key, Entry>,
@@ -65,6 +60,10 @@ pub(super) struct Textures {
     first_credit: Credit,
     further_credit: Credit,
     downloads_credited: [u64; 2],
+    /// Copies of the TMUs' memory, once a texture has not been worth decoding.
+    rams: [Option<Arc<TextureRam>>; 2],
+    /// How often that was so.
+    pub undecoded: u64,
     pub evictions: Evictions,
 }
 
@@ -77,6 +76,8 @@ impl Textures {
             first_credit: FULL_CREDIT,
             further_credit: FULL_CREDIT,
             downloads_credited: [0; 2],
+            rams: [None, None],
+            undecoded: 0,
             evictions: Evictions::default(),
         }
     }
@@ -93,7 +94,7 @@ impl Textures {
         tmu: &Tmu,
         unit: usize,
         pixels: usize,
-    ) -> Result<TextureState, Obstacle> {
+    ) -> Result<TextureState, InUse> {
         let [base, rest @ ..] = tmu.bases;
         let [one, two, others] =
             if tmu.lod.contains(TextureLod::MULTIBASE) { rest } else { [base; 3] };
@@ -109,7 +110,9 @@ impl Textures {
         let entry = match self.entries.get_mut(&key) {
             Some(entry) if entry.checked == tmu.ram.now() => entry,
             _ => {
-                self.prepare(queue, tmu, &mut key, pixels)?;
+                if !self.prepare(queue, tmu, &mut key, pixels)? {
+                    return self.bind_undecoded(queue, tmu, unit);
+                }
                 self.entries.get_mut(&key).expect("it has just been prepared")
             }
         };
@@ -123,15 +126,26 @@ impl Textures {
         Ok(TextureState { image, palette, ..TextureState::of(tmu) })
     }
 
-    /// The current textures, without images.
-    pub fn undecoded<'a>(&'a mut self, tmus: &'a [Tmu]) -> Undecoded<'a> {
-        for (unit, tmu) in tmus.iter().enumerate().filter(|(_, tmu)| tmu.mode.format().indexes()) {
-            self.palettes.look_at(tmu, unit);
+    #[inline(never)]
+    fn bind_undecoded(
+        &mut self,
+        queue: &mut Queue,
+        tmu: &Tmu,
+        unit: usize,
+    ) -> Result<TextureState, InUse> {
+        let texture = Undecoded::new(tmu);
+        let ram = self.rams[unit].get_or_insert_with(|| Arc::new(tmu.ram.clone()));
+        if texture.is_stale(&tmu.ram, ram.now()) {
+            Arc::get_mut(ram).ok_or(InUse)?.catch_up(&tmu.ram);
         }
-        Undecoded::new(tmus, self.palettes.tables.each_ref().map(|table| &table.colors))
+        let (image, indexes) =
+            (queue.open.add_undecoded(texture, unit, ram), tmu.mode.format().indexes());
+        let palette = if indexes { self.palettes.tables[unit].list(queue) } else { 0 };
+        self.undecoded += 1;
+        Ok(TextureState { image, palette, is_undecoded: true, ..TextureState::of(tmu) })
     }
 
-    /// Makes or updates the entry for `key`, which may lose its palette.
+    /// Makes or updates the entry for `key`, which may lose its palette. Says whether that is worth it.
     #[inline(never)]
     fn prepare(
         &mut self,
@@ -139,7 +153,7 @@ impl Textures {
         tmu: &Tmu,
         key: &mut Key,
         pixels: usize,
-    ) -> Result<(), Obstacle> {
+    ) -> Result<bool, InUse> {
         let (now, unit, cost) =
             (tmu.ram.now(), usize::from(key.unit), ImageLayout::rough_length(tmu));
         let downloads = now - std::mem::replace(&mut self.downloads_credited[unit], now);
@@ -156,7 +170,7 @@ impl Textures {
                 if entry.checked == now || !entry.image.layout.is_stale(tmu, entry.checked) =>
             {
                 entry.checked = now;
-                return Ok(());
+                return Ok(true);
             }
             Some(entry) if Arc::strong_count(&entry.image) == 1 => since = Some(entry.checked),
             Some(entry) if self.further_credit.spend(cost) => {
@@ -164,11 +178,11 @@ impl Textures {
                 since = Some(entry.checked);
                 self.renew(*key, old.layout)?.words.copy_from_slice(&old.words);
             }
-            Some(_) => return Err(Obstacle::InUse),
+            Some(_) => return Err(InUse),
             None => {
                 self.first_credit.earn((pixels + 1) * WORDS_PER_PIXEL);
                 if key.palette == 0 && !self.first_credit.spend(cost) {
-                    return Err(Obstacle::NotWorthIt);
+                    return Ok(false);
                 }
                 self.renew(*key, ImageLayout::new(tmu, key.texels()))?;
             }
@@ -177,18 +191,18 @@ impl Textures {
         let image = Arc::get_mut(&mut entry.image).expect("no batch has it");
         dispatch!(queue.set, simd => image.decode(simd, tmu, &self.palettes.tables[unit].colors, since));
         entry.checked = now;
-        Ok(())
+        Ok(true)
     }
 
     /// Gives `key` an image of its own, with arbitrary words.
-    fn renew(&mut self, key: Key, layout: ImageLayout) -> Result<&mut Image, Obstacle> {
+    fn renew(&mut self, key: Key, layout: ImageLayout) -> Result<&mut Image, InUse> {
         if self.entries.len() >= MAX_IMAGES {
             self.evict(Eviction::Number);
         }
         let image = loop {
             match self.pool.take(layout.length) {
                 Some(image) => break image,
-                None if self.pool.waits_for_batches() => return Err(Obstacle::InUse),
+                None if self.pool.waits_for_batches() => return Err(InUse),
                 None => self.evict(Eviction::Memory),
             }
         };

@@ -49,10 +49,12 @@ impl<'a> Gather<'a> {
         Self { table, pitch, offsets: [first_rows, second_rows] }
     }
 
-    /// The offset for pixel `lane` of `tile`.
+    /// Those of each pixel of `tile`.
     #[inline(always)]
-    pub fn offset(self, tile: usize, lane: usize) -> u32 {
-        self.offsets[lane / 4 % 2][tile].as_32()[lane / 8 % 2 * 4 + lane % 4]
+    pub fn offsets(self, tile: usize) -> [u32; 16] {
+        let [[first, third], [second, fourth]]: [[[u32; 4]; 2]; 2] =
+            zerocopy::transmute!(each!(half in 0..2 => self.offsets[half][tile]));
+        zerocopy::transmute!([first, second, third, fourth])
     }
 
     /// The word at each offset of the vector that starts at `tile`.

@@ -191,7 +191,8 @@ impl<S: Simd> Pipeline<'_, S> {
             self.shade(tiles.clone());
         }
         let backlog = &mut self.work.backlog;
-        if tiles.is_empty() || program.steps.is_empty() || is_shaded && backlog.is_empty() {
+        let is_unseen = program.steps.is_empty() || self.draw.state.loses_color;
+        if tiles.is_empty() || is_unseen || is_shaded && backlog.is_empty() {
             backlog.len = tiles.start;
             return;
         }

@@ -20,10 +20,13 @@ impl Folds {
     #[inline(always)]
     pub fn try_fold(&mut self, draw: &Draw<'_>, list: &List, folded: &mut List) -> bool {
         // A level of detail goes by a tile's rows and columns, and an undecoded texture by its mask.
-        let needs_lod =
-            |unit: usize| draw.program.uses_texture[unit] && draw.state.textures[unit].needs_lod();
+        let is_plain = |unit: usize| {
+            let texture = &draw.state.textures[unit];
+            !(draw.program.uses_texture[unit] && (texture.needs_lod() || texture.is_undecoded))
+        };
         draw.program.scale == 1
-            && !(needs_lod(0) || needs_lod(1) || draw.tables.undecoded.is_some())
+            && is_plain(0)
+            && is_plain(1)
             && match list.masks[list.len() / 2] {
                 mask if mask == ROW << (mask.trailing_zeros() & 12) => {
                     self.fold::<true>(draw, list, folded)

@@ -45,7 +45,7 @@ impl Sampler {
         let others = list.all() & !patched;
         if others != 0 {
             // An undecoded texture is fetched by the list's masks.
-            let is_parted = patched != 0 && draw.tables.undecoded.is_none();
+            let is_parted = patched != 0 && draw.undecoded(unit).is_none();
             let (tiles, is_folded) =
                 (list.len(), self.folds.try_fold(draw, list, &mut self.others));
             if is_parted {
@@ -53,7 +53,7 @@ impl Sampler {
             }
             let list = if is_parted || is_folded { &self.others } else { list };
             let mut at = self.locator.locate(simd, draw, list, planes, unit, after_other_unit);
-            if let Some(undecoded) = draw.tables.undecoded {
+            if let Some(undecoded) = draw.undecoded(unit) {
                 at.texels = undecoded.fetch(
                     simd,
                     (unit, at.texels),

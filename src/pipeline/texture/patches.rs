@@ -153,8 +153,8 @@ impl Patches {
         let texture = &draw.texture(unit);
         let lod = texture.state.lod_limits[0].min(texture.state.lod_limits[1]);
         let (this, entry) = (&mut *self, entry(texture, lod.into()));
-        if let Some(undecoded) = draw.tables.undecoded {
-            this.fetch_each(texture, entry, tiles, |at| undecoded.texel(unit, entry, at));
+        if let Some(undecoded) = draw.undecoded(unit) {
+            this.fetch_each(texture, entry, tiles, |at| undecoded.texel(entry, at));
         } else {
             stage!(simd, this.fetch(simd, texture, entry, tiles));
         }

@@ -9,9 +9,11 @@ mod mending;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
-use crate::chip::{LfbByte, Place, TextureParameters};
+use crate::chip::{LfbByte, Place, TextureParameters, TextureRam};
 use crate::enhancement::{Mark, Presentation, Surface};
-use crate::pipeline::{DrawState, Fill, Image, Palette, Pixel, Program, Setup, Tables, Triangle};
+use crate::pipeline::{
+    DrawState, Fill, Image, Palette, Pixel, Program, Setup, Tables, Triangle, Undecoded,
+};
 use crate::regs::FbzMode;
 use crate::simd::prefetch_to_write;
 use mending::Mending;
@@ -75,6 +77,8 @@ pub(super) struct Batch {
     programs: Vec<Arc<Program>>,
     images: Vec<Arc<Image>>,
     palettes: Vec<Palette>,
+    undecoded: Vec<Undecoded>,
+    rams: [Option<Arc<TextureRam>>; 2],
     /// The first `triangle_count` are in use.
     triangles: Vec<Triangle>,
     triangle_count: usize,
@@ -107,6 +111,8 @@ impl Batch {
         self.programs.clear();
         self.images.clear();
         self.palettes.clear();
+        self.undecoded.clear();
+        self.rams = [None, None];
         self.triangle_count = 0;
         self.tmu1.clear();
         self.fills.clear();
@@ -153,6 +159,7 @@ impl Batch {
             bytes(&self.programs),
             bytes(&self.images),
             bytes(&self.palettes),
+            bytes(&self.undecoded),
             bytes(&self.triangles),
             bytes(&self.tmu1),
             bytes(&self.fills),
@@ -203,6 +210,14 @@ impl Batch {
     pub fn add_image(&mut self, image: &Arc<Image>) -> u16 {
         self.images.push(Arc::clone(image));
         self.images.len() as u16 - 1
+    }
+
+    /// Adds a texture in TMU `unit`'s `ram`, and gives its index.
+    pub fn add_undecoded(&mut self, texture: Undecoded, unit: usize, ram: &Arc<TextureRam>) -> u16 {
+        self.rams[unit].get_or_insert_with(|| Arc::clone(ram));
+        self.undecoded.push(texture);
+        (self.size, self.drawing) = (self.size + STATE, self.drawing + 4 * COMMAND);
+        self.undecoded.len() as u16 - 1
     }
 
     /// Adds a palette, and gives its index.
@@ -399,7 +414,8 @@ impl Batch {
             palettes: &self.palettes,
             triangles: &self.triangles,
             tmu1: &self.tmu1,
-            undecoded: None,
+            undecoded: &self.undecoded,
+            rams: &self.rams,
         }
     }
 }

@@ -26,11 +26,8 @@ impl Renderer {
         let pieces = pieces.ok_or(self.placement.detour())?;
         let purpose = Purpose::Triangle { pixels: landing.area() };
         let own = Target::of(Surface::Pixels);
-        self.state(chip, buffer, own, purpose).ok_or(Detour::Texture)?;
-        // There is no way back now, so a texture that has been evicted is worth decoding again.
-        let purpose = Purpose::Triangle { pixels: 256 * 256 };
         let state_of = |this: &mut Self| {
-            let index = this.state(chip, buffer, own, purpose).expect("no texture has more texels");
+            let index = this.state(chip, buffer, own, purpose);
             this.queue.open.state(index).clone()
         };
 
@@ -114,8 +111,12 @@ impl Renderer {
             for (row, columns, place) in
                 [colors, self.placement.aux].into_iter().flatten().flat_map(rows)
             {
-                let line = &mut line[..columns.len()];
-                self.memory.read(chip.layout().word(place), line);
+                let (line, word) = (&mut line[..columns.len()], chip.layout().word(place));
+                // What is blended with a colour beyond the memory is lost there too.
+                if Some(place.buffer) == colors && !self.memory.has_any(word, line.len()) {
+                    continue;
+                }
+                self.memory.read(word, line);
                 self.spare_band.write_row(place.buffer, columns.start as usize, row, line);
             }
             let marked = colors.filter(|_| lap == 0 && self.scale() > 1);
@@ -129,13 +130,11 @@ impl Renderer {
                 );
             }
             let shift = [-lap * pieces.pitch, -slice.rows.start];
-            let state = state.shifted(shift, &pieces.columns(&landing.columns, lap));
-            self.queue.draw_now(
-                &mut self.spare_band,
-                &state,
-                &slice.setup(chip, landing, &state),
-                None,
-            );
+            let mut state = state.shifted(shift, &pieces.columns(&landing.columns, lap));
+            state.loses_color = !rows(state.color_buffer).any(|(_, columns, place)| {
+                self.memory.has_any(chip.layout().word(place), columns.len())
+            });
+            self.queue.draw_now(&mut self.spare_band, &state, &slice.setup(chip, landing, &state));
             for (row, columns, place) in marked.into_iter().flat_map(rows) {
                 for x in columns.filter(|&x| {
                     self.spare_band.has_mark(place.buffer, x as usize, row, Mark::Drawn)
@@ -151,8 +150,10 @@ impl Renderer {
             }
             for (row, columns, place) in written.into_iter().flatten().flat_map(rows) {
                 let line = &mut line[..columns.len()];
-                self.spare_band.read_row(place.buffer, columns.start as usize, row, line);
-                self.memory.write(place, line);
+                if self.memory.has_any(chip.layout().word(place), line.len()) {
+                    self.spare_band.read_row(place.buffer, columns.start as usize, row, line);
+                    self.memory.write(place, line);
+                }
             }
         }
     }
