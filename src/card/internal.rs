@@ -4,7 +4,7 @@ use std::any::Any;
 use std::ops::Range;
 
 use super::Card;
-use crate::chip::{Chip, Counters};
+use crate::chip::{Chip, Color, Counters, FrameRam};
 use crate::device::{Device, Observer};
 use crate::regs::SwapCommand;
 use crate::trace::Start;
@@ -58,6 +58,12 @@ impl Card {
         let mut word = [0];
         self.device.renderer.read_words(address, &mut word);
         word[0]
+    }
+
+    /// The word of the sample with this address, and its colour if that has 24 bits.
+    pub(crate) fn sample(&mut self, address: i32) -> Option<(u16, Option<Color>)> {
+        let (ram, _) = self.device.renderer.look_at_samples(&self.device.chip, false)?;
+        Some((ram.load(address), ram.true_color(address)))
     }
 
     /// Copies the picture's part of a buffer into `frame`.

@@ -20,7 +20,7 @@ impl TextureRam {
     }
 
     #[inline]
-    fn wrap(&self, address: u32) -> usize {
+    pub fn wrap(&self, address: u32) -> usize {
         address as usize & (self.bytes.len() - 1)
     }
 

@@ -3,7 +3,8 @@
 use std::any::Any;
 
 use super::Device;
-use crate::chip::{Chip, LfbByte, LfbPixel, Place};
+use crate::chip::{Chip, FrameRam, LfbByte, LfbPixel, Place};
+use crate::enhancement::Enhancement;
 use crate::render::Renderer;
 
 /// A command, with what it needs besides the chip's registers.
@@ -28,6 +29,21 @@ pub(crate) struct Ram<'a>(&'a mut Renderer);
 impl<'a> Ram<'a> {
     pub fn words(self) -> &'a [u16] {
         self.0.contents()
+    }
+
+    pub fn word(&mut self, address: i32) -> u16 {
+        let mut word = [0];
+        self.0.read_words(address, &mut word);
+        word[0]
+    }
+
+    /// See [`Renderer::look_at_samples`].
+    pub fn samples(
+        self,
+        chip: &Chip,
+        is_direct: bool,
+    ) -> Option<(impl FrameRam, (Enhancement, [i32; 3]))> {
+        self.0.look_at_samples(chip, is_direct)
     }
 }
 

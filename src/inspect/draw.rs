@@ -2,8 +2,7 @@
 
 use super::mode::{Mode, tmus_in_use};
 use super::state::state;
-use crate::Board;
-use crate::chip::{Chip, Tmu};
+use crate::chip::{Chip, Level, Tmu};
 use crate::device::Command;
 use crate::regs::offset::STIPPLE;
 use crate::regs::{FbzMode, FogMode, TexelFormat};
@@ -66,14 +65,14 @@ pub struct Binding {
 }
 
 impl Binding {
-    pub(super) fn of(unit: usize, tmu: &Tmu, memory_bytes: u32) -> Self {
-        let level = tmu.largest_level();
-        Self {
-            tmu: unit,
-            address: level.address % memory_bytes,
-            format: tmu.mode.format(),
-            size: [level.width, level.height],
-        }
+    /// Those of the units from TMU 0 on.
+    pub(super) fn all_of(tmus: &[Tmu]) -> Vec<Self> {
+        let binding = |(unit, tmu): (usize, &Tmu)| {
+            let Level { address, width, height } = tmu.largest_level();
+            let address = tmu.ram.wrap(address) as u32;
+            Self { tmu: unit, address, format: tmu.mode.format(), size: [width, height] }
+        };
+        tmus.iter().enumerate().map(binding).collect()
     }
 }
 
@@ -114,22 +113,14 @@ impl Key {
 
 impl Draw {
     /// One that starts with `command`, before anything is counted.
-    pub(super) fn new(
-        chip: &Chip,
-        board: Board,
-        command: Command,
-        key: &Key,
-        at: Option<u64>,
-    ) -> Self {
-        let textures = (chip.tmus[..key.textures.len()].iter().enumerate())
-            .map(|(unit, tmu)| Binding::of(unit, tmu, board.tmu_bytes() as u32));
+    pub(super) fn new(chip: &Chip, command: Command, key: &Key, at: Option<u64>) -> Self {
         Self {
             first_record: at,
             last_record: at,
             kind: key.kind,
             mode: Mode::of(chip, command).map(|mode| mode.to_string()),
             state: state(chip, command),
-            textures: textures.collect(),
+            textures: Binding::all_of(&chip.tmus[..key.textures.len()]),
             commands: 0,
             covered: 0,
             hidden: 0,

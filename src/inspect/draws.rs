@@ -34,6 +34,8 @@ pub struct Draws {
     outlines: VecDeque<Outline>,
     buffer: Option<u8>,
     commands: u64,
+    /// Those of the last record that drew.
+    latest: Vec<Command>,
     /// For each pixel of the largest picture.
     overdraw: Vec<u16>,
 }
@@ -53,7 +55,7 @@ impl Observer for Log {
 impl Default for Draws {
     fn default() -> Self {
         let (list, outlines, overdraw) = (Vec::new(), VecDeque::new(), vec![0; SIDE * SIDE]);
-        Self { list, key: None, outlines, buffer: None, commands: 0, overdraw }
+        Self { list, key: None, outlines, buffer: None, commands: 0, latest: Vec::new(), overdraw }
     }
 }
 
@@ -85,6 +87,7 @@ impl Draws {
             let commands = std::mem::take(&mut replay.card().observer::<Log>().0);
             if !commands.is_empty() {
                 self.add(replay.card(), &commands, position, before)?;
+                self.latest = commands;
                 return Ok(event.or(Some(Event::Drawn)));
             } else if event.is_some() {
                 return Ok(event);
@@ -106,7 +109,7 @@ impl Draws {
             if self.list.len() == Self::MAX {
                 return Err(OutOfRange::TooManyDraws);
             }
-            self.list.push(Draw::new(chip, card.board(), first, &key, position));
+            self.list.push(Draw::new(chip, first, &key, position));
             self.outlines.clear();
             [self.buffer, _] = reach::buffers(chip, first);
             self.key = Some(key);
@@ -158,6 +161,10 @@ impl Draws {
     /// In their order. The last one may still grow.
     pub fn list(&self) -> &[Draw] {
         &self.list
+    }
+
+    pub(super) fn latest(&self) -> &[Command] {
+        &self.latest
     }
 
     /// The sum of their [`commands`](Draw::commands).

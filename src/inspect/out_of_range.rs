@@ -1,5 +1,6 @@
 //! Why a question about a trace has no answer.
 
+use super::scene::Scene;
 use super::{Draws, History};
 
 /// The trace lacks what was asked for, or that is beyond a limit.
@@ -36,4 +37,10 @@ pub enum OutOfRange {
     /// The frame has more than [`Draws::MAX`].
     #[error("the frame has too many draws: the limit is {}", Draws::MAX)]
     TooManyDraws,
+    /// The frame is too large for a scene.
+    #[error("the frame has too many triangles: the limit is {}", Scene::MAX_TRIANGLES)]
+    TooManyTriangles,
+    /// So are its textures.
+    #[error("the frame has too many textures: the limit is {} texels", Scene::MAX_TEXELS)]
+    TooManyTexels,
 }

@@ -19,11 +19,7 @@ impl Outline {
     /// `None` for an LFB pixel that is clipped, or an empty fill.
     pub(super) fn of(chip: &Chip, command: Command) -> Option<Self> {
         if let Command::Triangle { .. } = command {
-            let flips = chip.fbi.mode.contains(FbzMode::FLIP_Y);
-            return Some(Self::Triangle(chip.parameters.vertices.map(|vertex| {
-                let [x, y] = vertex.map(|sixteenths| f32::from(sixteenths) / 16.0);
-                [x, if flips { (chip.init3.flip_row() + 1) as f32 - y } else { y }]
-            })));
+            return Some(Self::Triangle(Self::corners_of_triangle(chip)));
         }
         let mut hull = None;
         for_each_span(chip, command, |Span { row, kept, .. }| {
@@ -34,6 +30,14 @@ impl Outline {
             }
         });
         hull
+    }
+
+    pub(super) fn corners_of_triangle(chip: &Chip) -> [[f32; 2]; 3] {
+        let flips = chip.fbi.mode.contains(FbzMode::FLIP_Y);
+        chip.parameters.vertices.map(|vertex| {
+            let [x, y] = vertex.map(|sixteenths| f32::from(sixteenths) / 16.0);
+            [x, if flips { (chip.init3.flip_row() + 1) as f32 - y } else { y }]
+        })
     }
 
     /// The least rectangle around both.

@@ -1,14 +1,15 @@
 //! What a trace asks of the card.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::BuildHasher;
 
 use super::mode::{Mode, tmus_in_use};
 use super::{Binding, reach};
 use crate::Replay;
-use crate::chip::{Chip, Tmu};
+use crate::chip::{Chip, Color, Tmu};
 use crate::device::{Command, Observer, Ram};
 use crate::reference::texture::texel;
-use crate::regs::{FogMode, TexelFormat};
+use crate::regs::{FbzMode, FogMode, OtherSource, TexelFormat};
 
 /// Counts a replay's work.
 pub struct Survey(Replay);
@@ -42,7 +43,7 @@ pub struct Assets {
 }
 
 /// The largest level of a texture that its LOD limits allow.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Texture {
     /// The unit that holds it.
@@ -53,7 +54,8 @@ pub struct Texture {
     pub format: TexelFormat,
     /// Its width and height.
     pub size: [u32; 2],
-    /// Red, green, blue and alpha of each texel, from row 0 on.
+    /// Red, green, blue and alpha of each texel, from row 0 on. Under a chroma key, the texels of
+    /// that colour have an alpha of 0.
     pub rgba: Vec<u8>,
 }
 
@@ -71,13 +73,14 @@ pub struct FogEntry {
 
 #[derive(Default)]
 struct Tally {
-    tmu_bytes: u32,
     work: Work,
     /// `None` stands for the modes past the limit.
     modes: HashMap<Option<Mode>, u64>,
     assets: Option<Assets>,
-    /// For each unit, all that its last texture was decoded from, until a download.
-    decoded: [Vec<u32>; 2],
+    /// By unit, chroma key and registers: when, by the unit's memory, a texture was last decoded.
+    decoded: HashMap<(usize, Option<[u8; 3]>, Vec<u32>), u64>,
+    /// The hashes of those that have been kept.
+    kept: HashSet<u64>,
 }
 
 impl Survey {
@@ -86,8 +89,7 @@ impl Survey {
 
     /// Counts from where `replay` stands.
     pub fn new(mut replay: Replay) -> Self {
-        let tmu_bytes = replay.card().board().tmu_bytes() as u32;
-        replay.card().observe(Some(Box::new(Tally { tmu_bytes, ..Tally::default() })));
+        replay.card().observe(Some(Box::<Tally>::default()));
         Self(replay)
     }
 
@@ -121,7 +123,14 @@ impl Survey {
     /// Starts keeping the textures and fog tables that pixels are drawn with.
     pub fn keep_assets(&mut self) {
         let tally = self.0.card().observer::<Tally>();
-        (tally.assets, tally.decoded) = (Some(Assets::default()), Default::default());
+        tally.assets = Some(Assets::default());
+        (tally.decoded, tally.kept) = Default::default();
+    }
+
+    /// Hands the textures so far over, to make room for others. They are not kept again.
+    pub fn take_textures(&mut self) -> Vec<Texture> {
+        let assets = self.0.card().observer::<Tally>().assets.as_mut();
+        assets.map(|assets| std::mem::take(&mut assets.textures)).unwrap_or_default()
     }
 
     /// Stops keeping them, and hands them over.
@@ -142,10 +151,7 @@ impl Observer for Tally {
             | Command::DirectPixel { .. }
             | Command::DirectByte { .. } => work.lfb_pixels += 1,
             Command::FastFill => work.fill_pixels += pixels,
-            Command::Download { bytes } => {
-                work.download_bytes += bytes as u64;
-                self.decoded.iter_mut().for_each(Vec::clear);
-            }
+            Command::Download { bytes } => work.download_bytes += bytes as u64,
         }
         if let mode @ Some(_) = Mode::of(chip, command).filter(|_| pixels > 0) {
             let has_room = self.modes.len() < Survey::MAX_KEPT || self.modes.contains_key(&mode);
@@ -168,17 +174,29 @@ impl Tally {
             });
             assets.incomplete |= !keep(&mut assets.fog_tables, table);
         }
-        if matches!(command, Command::Triangle { .. }) {
-            for (unit, tmu) in tmus_in_use(chip).iter().enumerate() {
-                let registers = [tmu.mode.bits(), tmu.lod.bits()];
-                let bases = tmu.bases.map(u32::from);
-                let inputs =
-                    [&registers, &bases[..], tmu.ncc.as_flattened(), &tmu.palette].concat();
-                if inputs != self.decoded[unit] {
-                    self.decoded[unit] = inputs;
-                    assets.incomplete |=
-                        !keep(&mut assets.textures, decode(unit, tmu, self.tmu_bytes));
-                }
+        let (fbi, is_triangle) = (&chip.fbi, matches!(command, Command::Triangle { .. }));
+        let is_keyed = fbi.mode.contains(FbzMode::CHROMA_KEY)
+            && fbi.color_path.other_color() == OtherSource::Texture;
+        let key = is_keyed.then(|| Color::from(fbi.chroma_key).rgb());
+        let tmus = if is_triangle { tmus_in_use(chip) } else { &[] };
+        for (tmu, Binding { tmu: unit, address, format, size }) in
+            tmus.iter().zip(Binding::all_of(tmus))
+        {
+            if self.decoded.len() == 16 * Survey::MAX_KEPT {
+                self.decoded.clear();
+            }
+            let last = self.decoded.insert((unit, key, inputs_of(tmu)), tmu.ram.now());
+            let bytes = size[0] * size[1] * format.bytes();
+            if last
+                .is_some_and(|it| it == tmu.ram.now() || !tmu.ram.written_since(it, address, bytes))
+            {
+                continue;
+            }
+            let rgba = decode(tmu)
+                .flat_map(|it| [it.r, it.g, it.b, if Some(it.rgb()) == key { 0 } else { it.a }]);
+            let texture = Texture { tmu: unit, address, format, size, rgba: rgba.collect() };
+            if self.kept.insert(self.kept.hasher().hash_one(&texture)) {
+                assets.incomplete |= !keep(&mut assets.textures, texture);
             }
         }
     }
@@ -194,13 +212,19 @@ fn keep<T: PartialEq>(items: &mut Vec<T>, item: T) -> bool {
     !is_new || has_room
 }
 
-fn decode(unit: usize, tmu: &Tmu, memory_bytes: u32) -> Texture {
+/// The registers and tables that a unit's texels depend on.
+pub(super) fn inputs_of(tmu: &Tmu) -> Vec<u32> {
+    let (format, registers) =
+        (tmu.mode.format(), [tmu.mode.bits(), tmu.lod.bits(), tmu.detail.bits()]);
+    let table = if format.is_yiq() { tmu.ncc.as_flattened() } else { &tmu.palette };
+    [&registers[..], &tmu.bases.map(u32::from)[..], if format.indexes() { table } else { &[] }]
+        .concat()
+}
+
+/// The texels of its largest level.
+pub(super) fn decode(tmu: &Tmu) -> impl Iterator<Item = Color> {
     let level = tmu.largest_level();
-    let rgba = (0..level.height as i32)
-        .flat_map(|row| (0..level.width as i32).map(move |column| (column, row)))
-        .map(|(column, row)| texel(tmu, level, column, row, &mut ()))
-        .flat_map(|color| [color.r, color.g, color.b, color.a])
-        .collect();
-    let Binding { tmu, address, format, size } = Binding::of(unit, tmu, memory_bytes);
-    Texture { tmu, address, format, size, rgba }
+    let places = (0..level.height as i32)
+        .flat_map(move |row| (0..level.width as i32).map(move |x| (x, row)));
+    places.map(move |(column, row)| texel(tmu, level, column, row, &mut ()))
 }

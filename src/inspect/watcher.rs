@@ -1,15 +1,17 @@
-//! Has the reference renderer rehearse each command that reaches a watched pixel, and keeps what
+//! Has the reference renderer rehearse each command that reaches a watched pixel or sample, and keeps what
 //! it reports.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
-use super::mode::Mode;
+use super::draw::Key;
+use super::mode::{Mode, tmus_in_use};
 use super::state::state;
-use super::{Source, Stage, Touch, Value, reach};
+use super::{Binding, Outline, Source, Stage, Touch, Value, reach};
 use crate::chip::{Chip, Color, Counters, FrameRam, Place};
 use crate::device::{Command, Observer, Ram};
-use crate::reference::Painter;
+use crate::enhancement::{Corners, Shape};
 use crate::reference::probe::Probe;
+use crate::reference::{Painter, SAMPLE_LAYOUT, SamplePainter};
 
 pub(super) struct Watcher {
     pub pixels: Vec<Watched>,
@@ -18,7 +20,11 @@ pub(super) struct Watcher {
     most_touches: usize,
     /// Where the replay is.
     pub position: Option<u64>,
-    pub frame: u64,
+    frame: u64,
+    /// The frame's last draw, and its number.
+    draw: Option<(Key, usize)>,
+    /// If it watches samples and not pixels.
+    corners: Option<Corners>,
 }
 
 pub(super) struct Watched {
@@ -31,10 +37,22 @@ pub(super) struct Watched {
 
 impl Watcher {
     /// For pixels whose colours lie at these addresses. It watches none of them yet.
-    pub fn new(colors: impl Iterator<Item = i32>, most_touches: usize) -> Self {
+    pub fn new(colors: impl Iterator<Item = i32>, most_touches: usize, are_samples: bool) -> Self {
         let pixels =
             colors.map(|color| Watched { color, touches: VecDeque::new(), dropped: 0 }).collect();
-        Self { pixels, words: BTreeSet::new(), most_touches, position: None, frame: 0 }
+        let (words, corners) = (BTreeSet::new(), are_samples.then(Corners::default));
+        Self { pixels, words, most_touches, position: None, frame: 0, draw: None, corners }
+    }
+
+    pub fn begin_frame(&mut self, frame: u64) {
+        (self.frame, self.draw) = (frame, None);
+        self.corners.iter_mut().for_each(Corners::clear);
+    }
+
+    fn count_draw(&mut self, key: Key) {
+        if self.draw.as_ref().is_none_or(|(last, _)| *last != key) {
+            self.draw = Some((key, self.draw.as_ref().map_or(0, |(_, number)| number + 1)));
+        }
     }
 
     /// From now on, what reaches the word at `address` touches `pixel`.
@@ -61,21 +79,26 @@ impl Watcher {
 
 impl Observer for Watcher {
     fn observe(&mut self, chip: &Chip, command: Command, ram: Ram<'_>) {
+        if matches!(command, Command::Download { .. }) {
+            return;
+        }
+        self.count_draw(Key::of(chip, command));
+        if self.corners.is_some() {
+            self.rehearse_samples(chip, command, ram);
+        } else {
+            self.rehearse(chip, command, ram);
+        }
+    }
+}
+
+impl Watcher {
+    fn rehearse(&mut self, chip: &Chip, command: Command, ram: Ram<'_>) {
         let covered = self.covered_by(chip, command);
         if covered.is_empty() {
             return;
         }
-        let blank = Touch {
-            position: self.position,
-            frame: self.frame,
-            source: Source::of(chip, command),
-            mode: Mode::of(chip, command).map(|mode| mode.to_string()),
-            state: state(chip, command),
-            stages: Vec::new(),
-            stored: None,
-        };
         let clipped = covered.iter().filter(|&(_, &is_kept)| !is_kept).map(|(&pixel, _)| pixel);
-        let mut notes = Notes { watcher: self, blank, current: clipped.collect() };
+        let mut notes = Notes { watcher: self, chip, command, current: clipped.collect() };
         notes.start_touches();
         notes.note("clip", &[("passed", false.into())]);
         if notes.current.len() == covered.len() {
@@ -83,7 +106,7 @@ impl Observer for Watcher {
         }
 
         // The whole command is drawn, since its other pixels can change what these read.
-        let mut ram = Scratch { real: ram.words(), stored: HashMap::new() };
+        let mut ram = Scratch::over(ram.words());
         let mut counters = Counters::default();
         let mut painter = Painter::probed(chip, &mut ram, &mut counters, notes);
         match command {
@@ -98,25 +121,81 @@ impl Observer for Watcher {
             Command::Download { .. } => {}
         }
     }
+
+    fn rehearse_samples(&mut self, chip: &Chip, command: Command, mut ram: Ram<'_>) {
+        // What a direct write gives its pixel's samples.
+        let spread = match command {
+            Command::DirectPixel { place, rgb, aux } => {
+                let color = rgb.map(|rgb| Color::from_rgb(rgb, 255));
+                let color =
+                    color.map(|it| (place, it.reduce(chip.fbi.mode, place.x, place.row), Some(it)));
+                let aux = chip
+                    .aux_buffer()
+                    .zip(aux)
+                    .map(|(buffer, word)| (Place { buffer, ..place }, word, None));
+                Some([color, aux])
+            }
+            Command::DirectByte { place, byte } => {
+                let word = byte.in_word(ram.word(chip.layout().word(place)));
+                Some([Some((place, word, Some(Color::from_rgb565(word.into())))), None])
+            }
+            _ => None,
+        };
+        let Some((real, surface @ (enhancement, _))) = ram.samples(chip, spread.is_some()) else {
+            return;
+        };
+        let corners = self.corners.as_mut().filter(|_| matches!(command, Command::Triangle { .. }));
+        let shape = corners.map(|corners| Shape::of(chip, enhancement, corners));
+        let notes = Notes { watcher: self, chip, command, current: BTreeSet::new() };
+        SamplePainter::run(chip, (&mut Scratch::over(&real), notes), surface, |painter| {
+            match (command, shape) {
+                (Command::Triangle { buffer }, Some(shape)) => painter.triangle(buffer, &shape),
+                (Command::FastFill, _) => painter.fast_fill(),
+                (Command::PipelinedPixel { buffer, pixel }, _) => painter.lfb_pixel(buffer, pixel),
+                _ => {
+                    for (place, word, color) in spread.into_iter().flatten().flatten() {
+                        painter.spread(place, word, color);
+                    }
+                }
+            }
+        });
+    }
 }
 
 /// Turns the painter's reports into touches.
 struct Notes<'a> {
     watcher: &'a mut Watcher,
-    blank: Touch,
+    chip: &'a Chip,
+    command: Command,
     /// The watched pixels that the painter is at. Where buffers overlap, there can be several.
     current: BTreeSet<usize>,
 }
 
 impl Notes<'_> {
     fn start_touches(&mut self) {
+        let Self { chip, command, .. } = *self;
         for &pixel in &self.current {
+            let is_triangle = matches!(command, Command::Triangle { .. });
+            let tmus = if is_triangle { tmus_in_use(chip) } else { &[] };
+            let touch = Touch {
+                position: self.watcher.position,
+                frame: self.watcher.frame,
+                draw: self.watcher.draw.as_ref().map_or(0, |(_, number)| *number),
+                source: Source::of(chip, command),
+                corners: is_triangle.then(|| Outline::corners_of_triangle(chip)),
+                mode: Mode::of(chip, command).map(|mode| mode.to_string()),
+                textures: Binding::all_of(tmus),
+                state: state(chip, command),
+                stages: Vec::new(),
+                stored: None,
+                stored_rgb: None,
+            };
             let pixel = &mut self.watcher.pixels[pixel];
             if pixel.touches.len() == self.watcher.most_touches {
                 pixel.touches.pop_front();
                 pixel.dropped += 1;
             }
-            pixel.touches.push_back(self.blank.clone());
+            pixel.touches.push_back(touch);
         }
     }
 
@@ -152,17 +231,41 @@ impl Probe for Notes<'_> {
             }
         });
     }
+
+    fn stored_color(&mut self, word: i32, value: Color) {
+        self.change_touches(|color, touch| {
+            if word == color {
+                touch.stored_rgb = Some(value.rgb());
+            }
+        });
+    }
+
+    fn skips(&self, row: i32) -> bool {
+        let starts = (0..3).map(|buffer| SAMPLE_LAYOUT.word(Place { buffer, x: 0, row }));
+        let pitch = SAMPLE_LAYOUT.pitch as i32;
+        starts
+            .flat_map(|start| self.watcher.words.range((start, 0)..(start + pitch, 0)))
+            .next()
+            .is_none()
+    }
 }
 
 /// The card's memory, with the rehearsal's writes kept apart.
-struct Scratch<'a> {
-    real: &'a [u16],
+struct Scratch<'a, R: ?Sized> {
+    real: &'a R,
     stored: HashMap<i32, u16>,
+    colors: HashMap<i32, Color>,
 }
 
-impl FrameRam for Scratch<'_> {
+impl<'a, R: ?Sized> Scratch<'a, R> {
+    fn over(real: &'a R) -> Self {
+        Self { real, stored: HashMap::new(), colors: HashMap::new() }
+    }
+}
+
+impl<R: FrameRam + ?Sized> FrameRam for Scratch<'_, R> {
     fn words(&self) -> usize {
-        self.real.len()
+        self.real.words()
     }
 
     fn load(&self, word: i32) -> u16 {
@@ -170,8 +273,16 @@ impl FrameRam for Scratch<'_> {
     }
 
     fn store(&mut self, word: i32, value: u16) {
-        if (word as usize) < self.real.len() {
+        if (word as usize) < self.real.words() {
             self.stored.insert(word, value);
         }
+    }
+
+    fn true_color(&self, word: i32) -> Option<Color> {
+        self.colors.get(&word).copied().or_else(|| self.real.true_color(word))
+    }
+
+    fn store_true_color(&mut self, word: i32, color: Color) -> bool {
+        self.real.true_color(word).map(|_| self.colors.insert(word, color)).is_some()
     }
 }

@@ -19,7 +19,7 @@ pub(super) fn destination(mode: FbzMode, word: u16, alpha: u8, x: i32, row: i32)
     }
 }
 
-pub(super) fn blend(
+pub(crate) fn blend(
     mode: AlphaMode,
     source: Color,
     before_fog: Color,

@@ -30,7 +30,7 @@ pub(super) fn fog(fbi: &Fbi, inputs: &Inputs, color: Color, probe: &mut impl Pro
 }
 
 /// From the table it can exceed 255: the sum is not clamped.
-fn density(fbi: &Fbi, inputs: &Inputs, probe: &mut impl Probe) -> u32 {
+pub(crate) fn density(fbi: &Fbi, inputs: &Inputs, probe: &mut impl Probe) -> u32 {
     if fbi.fog_mode.contains(FogMode::FROM_Z) {
         u32::from(inputs.z16 >> 8)
     } else if fbi.fog_mode.contains(FogMode::FROM_ALPHA) {

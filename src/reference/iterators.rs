@@ -36,6 +36,20 @@ impl Inputs {
         }
     }
 
+    /// From values that are known, for the stages after the depth test.
+    pub fn of_values(iterated: Color, z16: u16, w: i64) -> Self {
+        let (w8, floating_w) = ((w >> 32).clamp(0, 255) as u8, floating_w(w.max(0)));
+        Self {
+            iterated,
+            z16,
+            w8,
+            floating_w,
+            depth: z16,
+            fog_alpha: iterated.a,
+            forced_other: None,
+        }
+    }
+
     /// Limits the colour, in place of wrapping it: a sample can lie further out than any pixel.
     pub fn saturate_color(&mut self, parameters: &Parameters, dx: i32, dy: i32) {
         let [r, g, b, a] = parameters.color.map(|it| super::saturate(it.at(dx, dy) << 8 >> 20));

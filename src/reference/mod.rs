@@ -18,7 +18,10 @@ use std::ops::Range;
 use crate::chip::color::dither_threshold;
 use crate::chip::{Chip, Color, Counters, FrameLayout, FrameRam, LfbByte, LfbPixel, Place};
 use crate::regs::{AlphaMode, FbzMode};
+pub(crate) use blend::blend;
+pub(crate) use fog::density as fog_density;
 use iterators::Inputs;
+pub(crate) use pixel::combine_and_test;
 use probe::{Probe, note};
 pub(crate) use samples::{SAMPLE_LAYOUT, SamplePainter};
 use texture::TextureUnits;
@@ -182,7 +185,8 @@ impl<'a, R: FrameRam + ?Sized, P: Probe> Painter<'a, R, P> {
     fn store_color(&mut self, place: Place, color: Color) {
         let (mode, Place { x, row, .. }) = (self.chip.fbi.mode, place);
         if self.ram.store_true_color(self.layout.word(place), color) {
-            return;
+            note!(self.probe, "store color", color);
+            return self.probe.stored_color(self.layout.word(place), color);
         }
         if mode.contains(FbzMode::DITHER) {
             note!(self.probe, "dither", threshold = dither_threshold(mode, x, row));

@@ -70,9 +70,7 @@ impl<R: FrameRam + ?Sized, P: Probe> Painter<'_, R, P> {
         }
 
         let local = local(fbi, inputs, texture);
-        let combined =
-            CombinerInputs { other, local, factor4: texture.a, factor5: Color { a: 0, ..texture } }
-                .combine(fbi.color_path.color_combiner(), fbi.color_path.alpha_combiner());
+        let combined = combine(fbi, [other, local], texture);
         note!(self.probe, "combiner", other, local, result = combined);
 
         let alpha_mode = fbi.alpha_mode;
@@ -114,6 +112,23 @@ impl<R: FrameRam + ?Sized, P: Probe> Painter<'_, R, P> {
             );
         }
     }
+}
+
+fn combine(fbi: &Fbi, [other, local]: [Color; 2], texture: Color) -> Color {
+    CombinerInputs { other, local, factor4: texture.a, factor5: Color { a: 0, ..texture } }
+        .combine(fbi.color_path.color_combiner(), fbi.color_path.alpha_combiner())
+}
+
+/// The combiner's result, and whether the chroma key, the alpha mask and the alpha test let it pass.
+pub(crate) fn combine_and_test(fbi: &Fbi, inputs: &Inputs, texture: Color) -> (Color, bool) {
+    let (other, test) = (other(fbi, inputs, texture), fbi.alpha_mode);
+    let color = combine(fbi, [other, local(fbi, inputs, texture)], texture);
+    let fails = fbi.mode.contains(FbzMode::CHROMA_KEY)
+        && other.rgb() == Color::from(fbi.chroma_key).rgb()
+        || fbi.mode.contains(FbzMode::ALPHA_MASK) && other.a & 1 == 0
+        || test.contains(AlphaMode::TEST)
+            && !compare(test.function(), color.a.into(), test.reference());
+    (color, !fails)
 }
 
 fn biased_depth(fbi: &Fbi, depth: u16) -> u16 {

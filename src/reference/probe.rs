@@ -64,6 +64,14 @@ pub(crate) trait Probe {
 
     /// A word of memory has been written, and now reads as `value`.
     fn stored(&mut self, _word: i32, _value: u16) {}
+
+    /// The same in memory that keeps 8 bits a channel.
+    fn stored_color(&mut self, _word: i32, _color: Color) {}
+
+    /// Whether nothing in this row of samples is of interest. No sample depends on another.
+    fn skips(&self, _row: i32) -> bool {
+        false
+    }
 }
 
 impl Probe for () {}

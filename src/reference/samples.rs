@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::iterators::Inputs;
+use super::probe::{Probe, note};
 use super::texture::TextureUnits;
 use super::{Painter, coverage};
 use crate::chip::{Chip, Color, Counters, FrameLayout, FrameRam, LfbPixel, Place};
@@ -13,24 +14,49 @@ use crate::regs::FbzMode;
 pub(crate) const SAMPLE_LAYOUT: FrameLayout = FrameLayout { pitch: 1 << 12, buffer_words: 1 << 24 };
 
 /// Carries out drawing commands among the samples. It changes no register and no counter.
-pub(crate) struct SamplePainter<'a, R> {
-    painter: Painter<'a, R>,
+pub(crate) struct SamplePainter<'a, R, P = ()> {
+    painter: Painter<'a, R, P>,
     enhancement: Enhancement,
     /// How many of the card's rows have samples, in each buffer.
     rows: [i32; 3],
 }
 
-impl<R: FrameRam> SamplePainter<'_, R> {
+impl<R: FrameRam, P: Probe> SamplePainter<'_, R, P> {
     pub fn run(
         chip: &Chip,
-        ram: &mut R,
+        (ram, probe): (&mut R, P),
         (enhancement, rows): (Enhancement, [i32; 3]),
-        command: impl FnOnce(&mut SamplePainter<'_, R>),
+        command: impl FnOnce(&mut SamplePainter<'_, R, P>),
     ) {
         let mut counters = Counters::default();
         let painter =
-            Painter { layout: SAMPLE_LAYOUT, ..Painter::probed(chip, ram, &mut counters, ()) };
+            Painter { layout: SAMPLE_LAYOUT, ..Painter::probed(chip, ram, &mut counters, probe) };
         command(&mut SamplePainter { painter, enhancement, rows });
+    }
+
+    /// Gives each sample of the card's pixel at `place` its word, or in true colour its `color`.
+    pub fn spread(&mut self, place: Place, word: u16, color: Option<Color>) {
+        let (scale, pitch) = (self.enhancement.scale, self.painter.chip.layout().pitch as i32);
+        if !(0..pitch).contains(&place.x)
+            || !(0..self.rows[usize::from(place.buffer)]).contains(&place.row)
+        {
+            return;
+        }
+        for part in 0..scale * scale {
+            let place = Place {
+                x: scale * place.x + part % scale,
+                row: scale * place.row + part / scale,
+                ..place
+            };
+            self.painter.begin(Some(place), None);
+            match color.filter(|_| self.enhancement.true_color) {
+                Some(color) => self.painter.store_color(place, color),
+                None => {
+                    note!(self.painter.probe, "store word", word);
+                    self.painter.store(place, word);
+                }
+            }
+        }
     }
 
     /// Draws the triangle in the parameter registers into colour buffer `buffer`.
@@ -48,7 +74,7 @@ impl<R: FrameRam> SamplePainter<'_, R> {
         let [origin_x, origin_y] = chip.parameters.origin().map(|pixel| rate * pixel);
         shape.for_each_triangle(chip, |vertices| {
             for (line, span) in coverage::scaled_spans(vertices, scale, i32::MIN..i32::MAX) {
-                let Some(row) = self.row(buffer, line) else { continue };
+                let Some(row) = self.wanted_row(buffer, line) else { continue };
                 let every_column = 0..chip.layout().pitch as i32;
                 let columns = coverage::clip(&chip.fbi, line.div_euclid(scale), every_column);
                 for column in
@@ -79,9 +105,10 @@ impl<R: FrameRam> SamplePainter<'_, R> {
             self.painter.pass_unseen(span.start..drawn.start);
             for x in drawn.clone() {
                 let (dx, dy) = (x - origin_x, y - origin_y);
-                let texture = units.as_ref().map(|units| units.sample(x, y, dx, dy, &mut ()));
                 let inputs = Inputs::of_triangle(chip, parameters, dx, dy);
-                self.coarse_pixel(buffer, [x, y], &inputs, texture.unwrap_or_default());
+                self.coarse_pixel(buffer, [x, y], &inputs, |probe| {
+                    units.as_ref().map_or(Color::default(), |it| it.sample(x, y, dx, dy, probe))
+                });
             }
             self.painter.pass_unseen(drawn.end..span.end);
         }
@@ -91,7 +118,7 @@ impl<R: FrameRam> SamplePainter<'_, R> {
     pub fn lfb_pixel(&mut self, buffer: u8, pixel: LfbPixel) {
         let (chip, LfbPixel { x, y, .. }) = (self.painter.chip, pixel);
         if !self.with_samples(buffer, y, coverage::clip(&chip.fbi, y, x..x + 1)).is_empty() {
-            self.coarse_pixel(buffer, [x, y], &Inputs::of_lfb(chip, pixel), Color::default());
+            self.coarse_pixel(buffer, [x, y], &Inputs::of_lfb(chip, pixel), |_| Color::default());
         }
     }
 
@@ -101,6 +128,9 @@ impl<R: FrameRam> SamplePainter<'_, R> {
         let (columns, lines) = (chip.fbi.clip_columns.range(), chip.fbi.clip_rows.range());
         let [color_buffer, aux_buffer] = chip.fill_targets();
         for y in scale * lines.start..scale * lines.end {
+            if (0..3).all(|buffer| self.wanted_row(buffer, y).is_none()) {
+                continue;
+            }
             for x in scale * columns.start..scale * columns.end.min(chip.layout().pitch as i32) {
                 let place = |buffer| Some(Place { buffer, x, row: self.row(buffer, y)? });
                 let (color, aux) = (color_buffer.and_then(place), aux_buffer.and_then(place));
@@ -113,13 +143,19 @@ impl<R: FrameRam> SamplePainter<'_, R> {
     }
 
     /// Draws each sample of the card's pixel in column `x` of line `y` with the same inputs.
-    fn coarse_pixel(&mut self, buffer: u8, [x, y]: [i32; 2], inputs: &Inputs, texture: Color) {
+    fn coarse_pixel(
+        &mut self,
+        buffer: u8,
+        [x, y]: [i32; 2],
+        inputs: &Inputs,
+        texture: impl Fn(&mut P) -> Color,
+    ) {
         let (scale, stipple) = (self.enhancement.scale, self.painter.stipple);
         for line in scale * y..scale * (y + 1) {
             let Some(row) = self.row(buffer, line) else { continue };
             for column in scale * x..scale * (x + 1) {
                 self.painter.stipple = stipple;
-                self.painter.pixel(Place { buffer, x: column, row }, [x, y], inputs, |_| texture);
+                self.painter.pixel(Place { buffer, x: column, row }, [x, y], inputs, &texture);
             }
         }
     }
@@ -129,6 +165,10 @@ impl<R: FrameRam> SamplePainter<'_, R> {
         let columns = span.start.max(0)..span.end.min(self.painter.chip.layout().pitch as i32);
         let has_row = self.row(buffer, self.enhancement.scale * y).is_some();
         if has_row && !columns.is_empty() { columns } else { span.start..span.start }
+    }
+
+    fn wanted_row(&self, buffer: u8, y: i32) -> Option<i32> {
+        self.row(buffer, y).filter(|&row| !self.painter.probe.skips(row))
     }
 
     /// The row of samples on which their line `y` lands, if the buffer has it.

@@ -50,8 +50,10 @@ impl<'a> TextureUnits<'a> {
         }
         let mut upstream = Color::default();
         for (unit, tmu) in chip.tmus.iter().enumerate().rev() {
-            if let Some((lod, local)) = self.patch(unit, [x, y], [dx, dy]) {
-                upstream = combine(tmu, lod, upstream, local);
+            if let Some((lod, local)) = self.patch(unit, [x, y], [dx, dy], probe) {
+                let result = combine(tmu, lod, upstream, local);
+                note!(probe, "texture combiner", other = upstream, local, result);
+                upstream = result;
                 continue;
             }
             let (s, t, log_w) = match self.projections {
@@ -107,7 +109,13 @@ impl<'a> TextureUnits<'a> {
     }
 
     /// A sample's LOD and colour in TMU `unit`, if its tile shows a patch.
-    fn patch(&self, unit: usize, [x, y]: [i32; 2], [dx, dy]: [i32; 2]) -> Option<(i32, Color)> {
+    fn patch(
+        &self,
+        unit: usize,
+        [x, y]: [i32; 2],
+        [dx, dy]: [i32; 2],
+        probe: &mut impl Probe,
+    ) -> Option<(i32, Color)> {
         let (projections, _) = self.projections.filter(|_| self.has_patches)?;
         let (tmu, (column, row, line_step)) = (&self.chip.tmus[unit], self.in_tile(x, y));
         let (bias, limits) = (64 * tmu.lod.bias(), tmu.lod_limits().into());
@@ -116,7 +124,9 @@ impl<'a> TextureUnits<'a> {
         let ramps = magnifier.ramps(tmu.mode, projections[unit], first, line_step)?;
         let fraction_bits = if tmu.mode.contains(TextureMode::MAGNIFY_BILINEAR) { !0 } else { !15 };
         let [u, v] = ramps.map(|ramp| ramp.at([column, row]) >> (PATCH_BITS - 4) & fraction_bits);
-        Some((magnifier.lod, bilinear(tmu, tmu.level(tmu.level_at(magnifier.lod)), u, v, &mut ())))
+        let level = tmu.level_at(magnifier.lod);
+        note!(probe, "texture patch", tmu = unit as u32, lod = fraction(magnifier.lod, 8), level);
+        Some((magnifier.lod, bilinear(tmu, tmu.level(level), u, v, probe)))
     }
 
     /// A sample's column and row in its tile, and what each row adds to the line.
@@ -192,7 +202,7 @@ pub(crate) fn texel(
     color
 }
 
-fn combine(tmu: &Tmu, lod: i32, other: Color, local: Color) -> Color {
+pub(crate) fn combine(tmu: &Tmu, lod: i32, other: Color, local: Color) -> Color {
     let below_bias = (256 * tmu.detail.bias() - lod).max(0) as u32;
     let detail = ((below_bias << tmu.detail.shift()) >> 8).min(tmu.detail.limit()) as u8;
     let fraction = if tmu.lod.contains(TextureLod::ZERO_FRACTION) { 0 } else { lod as u8 };

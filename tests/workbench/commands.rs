@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::Desk;
+use crate::{Desk, PALETTE, Trace};
 
 pub fn read_png(path: &Path) -> Vec<u8> {
     let mut reader =
@@ -46,13 +46,28 @@ fn info_writes_a_frames_textures_and_fog_tables() {
     assert_eq!(report["per_frame"]["download_bytes"]["total"], 8);
     assert_eq!(report["written"]["textures"]["count"], 1);
     let texels = read_png(&desk.path("textures/0000-tmu0-015540-4x4-Palette8.png"));
-    assert_eq!(texels[..16], [255, 0, 0, 255, 0, 255, 0, 255, 255, 0, 0, 255, 0, 0, 0, 255]);
+    // Black is the chroma key.
+    assert_eq!(texels[..16], [255, 0, 0, 255, 0, 255, 0, 255, 255, 0, 0, 255, 0, 0, 0, 0]);
 
     for (frame, lines, entry_4) in [(0, 65, Some("0,4,2.000,64,128")), (1, 1, None)] {
         desk.run(&format!("info fog.bus --frame {frame} --fog fog.csv"), 0);
         let table = fs::read_to_string(desk.path("fog.csv")).unwrap();
         assert_eq!((table.lines().count(), table.lines().nth(5)), (lines, entry_4));
     }
+}
+
+#[test]
+fn info_takes_the_textures_of_all_frames_once_and_names_them_as_pixel_does() {
+    let desk = Desk::new();
+    let again = "write triangleCMD\nwrite swapbufferCMD\n";
+    let recolored = format!("{PALETTE}{again}write nccTable0[5] 0x80123456\n{again}");
+    desk.put("three.bus", &Trace::parse(&recolored));
+    for (frames, count) in [("", 2), (" --frames 0..2", 1)] {
+        let report = desk.json(&format!("info three.bus --textures all{frames}"), 0);
+        assert_eq!(report["written"]["textures"]["count"], count);
+    }
+    assert!(desk.path("all/0001-tmu0-015540-4x4-Palette8.png").exists());
+    assert!(desk.run("pixel three.bus --frame 2 0 0", 0)[0].contains("4x4 Palette8 at 0x015540"));
 }
 
 #[test]
@@ -64,6 +79,7 @@ fn what_is_out_of_range_gets_the_valid_range() {
         "play fog.bus --frame",
         "dump fog.bus --frames",
         "draws fog.bus --frame",
+        "export fog.bus -o fog.glb --frame",
         "replay fog.bus --frames",
     ] {
         desk.refuses(&format!("{line} 2"), "fog.bus: there is no frame 2: the frames are 0 to 1");
@@ -108,7 +124,9 @@ fn play_without_a_display_says_what_else_to_do() {
 #[test]
 fn every_command_has_an_example() {
     let desk = Desk::new();
-    for name in "replay bench play draws pixel info diff cut dump assemble import".split(' ') {
+    for name in "replay bench play draws pixel info diff export cut dump assemble import"
+        .split(' ')
+    {
         let [help, _] = desk.run(&format!("{name} --help"), 0);
         assert!(help.contains(&format!("\n  sst1 {name} ")), "{help}");
     }

@@ -110,3 +110,45 @@ fn two_traces_differ_in_depth_only_if_that_is_asked() {
     desk.run("diff fog.bus nearer.bus", 0);
     assert_eq!(desk.json("diff fog.bus nearer.bus --aux", 1)["difference"]["aux"]["pixels"], 16);
 }
+
+#[test]
+fn single_frames_and_pictures_are_compared() {
+    let desk = Desk::new();
+    desk.run("replay fog.bus --png ours --raw ours", 0);
+    for (sides, status) in [
+        ("fog.bus:1 fog.bus:1", 0),
+        ("fog.bus:1 fog.bus:0", 1),
+        ("ours/0000.png ours/0000.png", 0),
+        ("ours/0000.png ours/0001.png", 1),
+        ("fog.bus:1 ours/0001.png", 0),
+        ("fog.bus:0 ours/0001.png", 1),
+        ("ours/0001.rgb565 ours/0001.png", 0),
+        ("ours/0000.aux fog.bus:0", 0),
+    ] {
+        assert_eq!(
+            desk.json(&format!("diff {sides}"), status)["equal_frames"],
+            1 - status,
+            "{sides}"
+        );
+    }
+    assert_eq!(desk.json("diff fog.bus:0 fog.bus:1", 1)["difference"]["pixels"], 32);
+    desk.refuses("diff fog.bus:0 fog.bus:2", "there is no frame 2");
+}
+
+#[test]
+fn enhanced_pictures_are_compared_at_their_own_size_and_depth() {
+    let desk = Desk::new();
+    // Neither change reaches one of the card's own pixels.
+    desk.put(
+        "moved.bus",
+        &Trace::parse(&FOG.replace("fvertexBx 8", "fvertexBx 8.5\nwrite vertexAy 0.0625")),
+    );
+    desk.put("tinted.bus", &Trace::parse(&FOG.replace("color1 0x0000FF", "color1 0x0100FF")));
+    for (other, options) in [("moved.bus", "scale=4"), ("tinted.bus", "color=24")] {
+        desk.run(&format!("diff fog.bus {other}"), 0);
+        desk.run(&format!("diff fog.bus {other} {options}"), 1);
+        desk.run(&format!("replay fog.bus --png ours {options}"), 0);
+        desk.run(&format!("diff fog.bus ours {options}"), 0);
+        desk.run(&format!("diff {other} ours {options}"), 1);
+    }
+}

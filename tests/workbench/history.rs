@@ -191,3 +191,49 @@ fn many_pixels_in_one_run_have_their_own_histories() {
     assert_eq!(desk.json_lines(&format!("pixel fog.bus --frame 1 {}", pixels.join(" "))), alone);
     desk.refuses(&format!("pixel fog.bus --frame 1{}", " 0,0".repeat(4097)), "the limit is 4096");
 }
+
+#[test]
+fn a_touch_has_its_draw_and_its_vertices_where_the_picture_has_them() {
+    let desk = Desk::new();
+    let touches = &desk.json("pixel fog.bus --frame 1 1 1", 0)["touches"];
+    let draws: Vec<_> = touches.as_array().unwrap().iter().map(|it| it["draw"].clone()).collect();
+    assert_eq!(draws, [0, 1, 1]);
+
+    desk.put(
+        "flipped.bus",
+        &scene("fbiInit3 flip_row=3,fbzMode WRITE_COLOR FLIP_Y target=Back,triangleCMD"),
+    );
+    let touch = &desk.json("pixel flipped.bus --frame 0 6 3", 0)["touches"][0];
+    assert_eq!(touch["vertices"], json!([[0.0, 4.0], [8.0, 4.0], [0.0, 0.0]]));
+    assert_eq!(touch["written_vertices"], json!([[0.0, 0.0], [8.0, 0.0], [0.0, 4.0]]));
+}
+
+#[test]
+fn a_samples_history_ends_in_the_enhanced_picture() {
+    let trace = Trace::read(
+        &std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("traces/desert.bus.zst"),
+    );
+    for options in ["scale=2", "scale=3 color=24"] {
+        let mut options: Options = options.parse().unwrap();
+        options.largest_picture = [u32::MAX; 2];
+        let open = || {
+            anyhow::Ok((
+                Replay::new(&trace.start, &options)?,
+                trace.records.iter().copied().map(Ok),
+            ))
+        };
+        let (mut replay, mut records) = open().unwrap();
+        replay.run_to(2, &mut records).unwrap();
+        let (picture, mut random) = (replay.card().picture(), fastrand::Rng::with_seed(23));
+        let samples = [(); 60]
+            .map(|()| [picture.width, picture.height].map(|side| random.i64(0..side.into())));
+        let histories = inspect::sample_histories(open, 1, &samples).unwrap();
+        for ([x, y], history) in samples.into_iter().zip(histories) {
+            let [_, rgb @ ..] =
+                picture.pixels[(y * i64::from(picture.width) + x) as usize].to_be_bytes();
+            assert_eq!(history.rgb(), rgb, "{x} {y}");
+            assert!(history.is_explained() && history.touches.len() > 1, "{x} {y}");
+        }
+    }
+    Desk::new().refuses("pixel fog.bus --frame 0 --samples 1 1", "needs an enhanced picture");
+}

@@ -5,12 +5,14 @@ mod commands;
 mod cut;
 mod diff;
 mod draws;
+mod export;
 mod history;
 mod import;
 #[cfg(target_os = "linux")]
 mod plumbing;
 mod replay;
 mod text;
+mod video;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};

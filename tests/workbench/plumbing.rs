@@ -12,7 +12,9 @@ use nix::unistd::Pid;
 use crate::{Desk, FOG};
 
 /// Each command that writes a file, and that file.
-const WRITERS: [(&str, &str); 8] = [
+const WRITERS: [(&str, &str); 10] = [
+    ("export fog.bus --frame 0 -o out/fog.glb", "out/fog.glb"),
+    ("replay fog.bus --video out/fog.y4m", "out/fog.y4m"),
     ("replay fog.bus --crc --png out", "out/0001.png"),
     ("info fog.bus --frame 0 --each --fog out/fog.csv", "out/fog.csv"),
     ("diff fog.bus other.bus -o out/diff.png", "out/diff.png"),
@@ -22,7 +24,8 @@ const WRITERS: [(&str, &str); 8] = [
     ("demo --scene title --frames 2 -o out/demo.bus", "out/demo.bus"),
     ("setup out --program GAME.EXE --force", "out/sst1.conf"),
 ];
-const READERS: [&str; 7] = [
+const READERS: [&str; 8] = [
+    "replay fog.bus --video -",
     "replay fog.bus --crc",
     "bench fog.bus fog.bus",
     "info fog.bus --each",

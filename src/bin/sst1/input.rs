@@ -65,7 +65,7 @@ impl CardArgs {
     }
 }
 
-fn monitors_picture(card: &mut Card) -> Picture {
+pub fn monitors_picture(card: &mut Card) -> Picture {
     let mut picture = card.picture();
     let (lines, pitch) = (0..picture.height, 4 * picture.width as usize);
     let pixels = picture.pixels.as_mut_bytes();

@@ -18,7 +18,9 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use launcher::{games, patch, run, setup};
-use workbench::{assemble, bench, cut, diff, draws, dump, import, info, pixel, play, replay};
+use workbench::{
+    assemble, bench, cut, diff, draws, dump, export, import, info, pixel, play, replay,
+};
 
 /// The 3dfx Voodoo Graphics (SST-1) card: play DOS games on it, and replay, benchmark and inspect its bus traces.
 ///
@@ -47,6 +49,7 @@ enum Command {
     Pixel(pixel::Args),
     Info(info::Args),
     Diff(diff::Args),
+    Export(export::Args),
     Cut(cut::Args),
     Dump(dump::Args),
     Assemble(assemble::Args),
@@ -88,6 +91,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Pixel(args) => pixel::run(args),
         Command::Info(args) => info::run(args),
         Command::Diff(args) => diff::run(args),
+        Command::Export(args) => export::run(args),
         Command::Cut(args) => cut::run(args),
         Command::Dump(args) => dump::run(args),
         Command::Assemble(args) => assemble::run(args),

@@ -51,23 +51,22 @@ fn behind_links(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// Writes a picture of 8-bit channels: three a pixel, or four with alpha.
-pub fn write_png(
-    path: &Path,
-    inputs: &[&Path],
+pub fn write_png(path: &Path, inputs: &[&Path], size: [u32; 2], channels: &[u8]) -> Result<()> {
+    write_whole(path, inputs, |output| Ok(encode_png(output, size, channels)?))
+}
+
+pub fn encode_png(
+    output: impl Write,
     [width, height]: [u32; 2],
     channels: &[u8],
-) -> Result<()> {
-    write_whole(path, inputs, |output| {
-        let mut encoder = png::Encoder::new(output, width, height);
-        let has_alpha = channels.len() == 4 * width as usize * height as usize;
-        encoder.set_color(if has_alpha { png::ColorType::Rgba } else { png::ColorType::Rgb });
-        encoder.set_compression(png::Compression::Fast);
-        let mut writer = encoder.write_header().map_err(io::Error::from)?;
-        Ok(writer
-            .write_image_data(channels)
-            .and_then(|()| writer.finish())
-            .map_err(io::Error::from)?)
-    })
+) -> io::Result<()> {
+    let mut encoder = png::Encoder::new(output, width, height);
+    let has_alpha = channels.len() == 4 * width as usize * height as usize;
+    encoder.set_color(if has_alpha { png::ColorType::Rgba } else { png::ColorType::Rgb });
+    encoder.set_compression(png::Compression::Fast);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(channels)?;
+    Ok(writer.finish()?)
 }
 
 pub fn create_folder(path: &Path) -> Result<()> {

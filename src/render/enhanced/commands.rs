@@ -132,7 +132,7 @@ impl Renderer {
         self.touch_samples(!0);
         let (rows, scale) = (self.enhanced.rows, enhancement.scale);
         let ram = &mut SampleRam { memory: &mut self.memory, scale };
-        with_default_rounding(|| SamplePainter::run(chip, ram, (enhancement, rows), command));
+        with_default_rounding(|| SamplePainter::run(chip, (ram, ()), (enhancement, rows), command));
     }
 }
 

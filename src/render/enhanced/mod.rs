@@ -14,10 +14,11 @@ mod room;
 
 use super::Renderer;
 use super::batch::Pictures;
-use crate::chip::{Chip, FrameLayout};
+use crate::chip::{Chip, FrameLayout, FrameRam};
 use crate::enhancement::{Corners, Enhancement, Readback, View};
 use crate::statistics::Drain;
 use frames::Frames;
+use memory::SampleRam;
 pub(super) use rescale::Former;
 
 /// New samples take about as long as a frame.
@@ -63,6 +64,23 @@ impl Renderer {
     #[inline(always)]
     pub(super) fn sampling(&self) -> Option<Enhancement> {
         self.enhancement.filter(|_| self.enhanced.shape.is_some())
+    }
+
+    /// The samples as the next command will find them, with how many of the card's rows have any.
+    /// Unless that `is_direct`, it ends a run of writes to the LFB.
+    pub fn look_at_samples(
+        &mut self,
+        chip: &Chip,
+        is_direct: bool,
+    ) -> Option<(impl FrameRam, (Enhancement, [i32; 3]))> {
+        self.follow_layout(chip);
+        let enhancement = self.sampling()?;
+        if !is_direct {
+            self.put_back();
+        }
+        self.finish(Drain::Host);
+        let ram = SampleRam { memory: &mut self.memory, scale: enhancement.scale };
+        Some((ram, (enhancement, self.enhanced.rows)))
     }
 
     /// Makes the bands and their samples fit the chip.

@@ -105,11 +105,7 @@ fn as_text(number: usize, draw: &Draw, whole_cost: u64) -> String {
     let record = draw.first_record.map_or("state".into(), |record| record.to_string());
     let share = 100.0 * draw.cost() as f64 / whole_cost as f64;
     let path = if draw.detours.is_empty() { "fast".into() } else { draw.detours.join("+") };
-    let textures = draw.textures.iter().map(
-        |Binding { tmu, address, format, size: [width, height], .. }| {
-            format!("TMU {tmu}: {width}x{height} {format:?} at {address:#08x}")
-        },
-    );
+    let textures = draw.textures.iter().map(binding_text);
     let mode = draw.mode.iter().cloned().chain(textures).collect::<Vec<_>>().join("; ");
     let kind = noun(draw);
     let line = format!(
@@ -119,9 +115,7 @@ fn as_text(number: usize, draw: &Draw, whole_cost: u64) -> String {
 }
 
 fn as_json(frame: u64, number: usize, draw: &Draw) -> Value {
-    let textures = draw.textures.iter().map(|Binding { tmu, address, format, size: [width, height], .. }| {
-        json!({ "tmu": tmu, "address": address, "format": format!("{format:?}"), "width": width, "height": height })
-    });
+    let textures = draw.textures.iter().map(binding_json);
     json!({
         "frame": frame, "draw": number, "first_record": draw.first_record, "last_record": draw.last_record,
         "kind": noun(draw), "mode": draw.mode, "textures": textures.collect::<Value>(),
@@ -129,4 +123,17 @@ fn as_json(frame: u64, number: usize, draw: &Draw) -> Value {
         "covered": draw.covered, "written": draw.written, "cost": draw.cost(),
         "fast_path": draw.detours.is_empty(), "detours": draw.detours, "state": state_json(&draw.state),
     })
+}
+
+/// The address is the one in the names of `info --textures`.
+pub fn binding_text(
+    Binding { tmu, address, format, size: [width, height], .. }: &Binding,
+) -> String {
+    format!("TMU {tmu}: {width}x{height} {format:?} at {address:#08x}")
+}
+
+pub fn binding_json(
+    Binding { tmu, address, format, size: [width, height], .. }: &Binding,
+) -> Value {
+    json!({ "tmu": tmu, "address": address, "format": format!("{format:?}"), "width": width, "height": height })
 }

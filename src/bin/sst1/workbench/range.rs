@@ -11,6 +11,10 @@ pub struct Span {
 }
 
 impl Span {
+    pub fn only(number: u64) -> Self {
+        Self { start: number, end: Some(number.saturating_add(1)) }
+    }
+
     pub fn range(self) -> Range<u64> {
         self.start..self.end.unwrap_or(u64::MAX)
     }

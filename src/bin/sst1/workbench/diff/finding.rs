@@ -21,19 +21,34 @@ pub struct Unequal {
 
 impl Finding {
     /// Compares the buffers that both sides have. `size` is for those that do not give theirs.
-    pub fn between(mut sides: [Buffers; 2], size: Option<[u32; 2]>) -> Option<Self> {
+    pub fn between(
+        sides: [Buffers; 2],
+        size: Option<[u32; 2]>,
+    ) -> Result<Option<Self>, &'static str> {
+        let by_picture = goes_by_picture(&sides);
+        let lacks_color = sides.iter().any(|it| it.color.is_none() && it.picture.is_some());
+        let mut sides = sides.map(|it| [if by_picture { it.picture } else { it.color }, it.aux]);
+        if !(0..2).any(|buffer| sides.iter().all(|side| side[buffer].is_some())) {
+            return Err(if lacks_color {
+                "is enhanced on one side only: name the scale at which a trace is to be drawn"
+            } else {
+                "has only its colours on one side, and only its aux buffer on the other"
+            });
+        }
         let images = sides.iter().flatten().flatten();
         let known = images.filter(|image| image.is_size_known).map(|image| image.size);
         for size in size.into_iter().chain(known).collect::<Vec<_>>() {
             sides.iter_mut().flatten().flatten().for_each(|image| image.adopt(size));
         }
         let mut found = [None, None];
-        for (buffer, channels) in CHANNELS.into_iter().enumerate() {
+        for (buffer, channels) in
+            [CHANNELS[if by_picture { 2 } else { 0 }], CHANNELS[1]].into_iter().enumerate()
+        {
             let Some((a, b)) = sides[0][buffer].take().zip(sides[1][buffer].take()) else {
                 continue;
             };
             if a.size != b.size {
-                return Some(Self::Sizes([a.size, b.size]));
+                return Ok(Some(Self::Sizes([a.size, b.size])));
             }
             let images = [a, b];
             found[buffer] = Difference::between(&images, channels).map(|difference| Unequal {
@@ -42,7 +57,7 @@ impl Finding {
                 difference,
             });
         }
-        found.iter().any(Option::is_some).then(|| Self::Words(Box::new(found)))
+        Ok(found.iter().any(Option::is_some).then(|| Self::Words(Box::new(found))))
     }
 
     pub fn text(&self, names @ [a, b]: &[String; 2]) -> String {
@@ -76,12 +91,27 @@ impl Finding {
     }
 }
 
+/// Whether all 8 bits of the sides' pictures count, and not their colour buffers.
+fn goes_by_picture([a, b]: &[Buffers; 2]) -> bool {
+    let colors = a.color.as_ref().zip(b.color.as_ref()).filter(|(a, b)| a.size == b.size);
+    let Some((left, right)) = a.picture.as_ref().zip(b.picture.as_ref()) else { return false };
+    match colors {
+        // Where the card's own pixels differ, that is the cause.
+        Some((first, second)) if a.is_drawn && b.is_drawn => first.words == second.words,
+        Some(_) => left.size == right.size && !(a.is_widened && b.is_widened),
+        None => true,
+    }
+}
+
 impl Unequal {
     fn text(&self, [a, b]: &[String; 2]) -> String {
         let Difference { pixels, bounds, largest, mean, first, worst } = &self.difference;
         let ([left, top, right, bottom], all) = (bounds, self.images[0].words.len());
-        let pixel =
-            |at: &Pixel| format!("{} {}: {:#06x} in {a}, {:#06x} in {b}", at.x, at.y, at.a, at.b);
+        let width =
+            2 + self.channels.iter().map(|it| it.greatest.count_ones() as usize).sum::<usize>() / 4;
+        let pixel = |at: &Pixel| {
+            format!("{} {}: {:#0width$x} in {a}, {:#0width$x} in {b}", at.x, at.y, at.a, at.b)
+        };
         let channels = |steps: &dyn Fn(usize) -> String| {
             let channels = self.channels.iter().enumerate();
             let parts =

@@ -7,7 +7,7 @@ mod frames;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail};
 use indicatif::ProgressDrawTarget;
 use serde_json::json;
 
@@ -17,19 +17,24 @@ use crate::input::CardArgs;
 use crate::output::{counted, write_png};
 use crate::workbench::crc_file;
 use finding::{Finding, Unequal};
-use frames::Frames;
+use frames::{Buffers, Frames};
 
-/// Find the first frame in which two traces, or a trace and a folder of frames, differ
+/// Find the first frame in which traces, folders of frames or single pictures differ
+///
+/// With scale=N or color=24, a trace's enhanced pictures are compared too.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  sst1 diff game.bus.zst frames-from-my-core -o diff.png")]
+#[command(after_help = "Examples:\n  sst1 diff game.bus.zst frames-from-my-core -o diff.png\n  \
+                        sst1 diff game.bus.zst:120 game.bus.zst:121\n  \
+                        sst1 diff game.bus.zst:120 shot.png scale=2 color=24")]
 pub struct Args {
-    /// A trace, or a folder of .png, .rgb565 or .aux files with frame numbers in their names
+    /// A trace, one frame of it as TRACE:N, a .png, .rgb565 or .aux file, or a folder of those with
+    /// frame numbers in their names
     a: PathBuf,
-    /// Another of either
+    /// Another of these
     b: PathBuf,
     /// Start at this frame, counted from 0
-    #[arg(long, value_name = "N", default_value = "0")]
-    from: u32,
+    #[arg(long, value_name = "N")]
+    from: Option<u32>,
     /// Compare two traces' aux buffers too, as a folder's .aux files always are
     #[arg(long)]
     aux: bool,
@@ -51,19 +56,26 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let options = args.card.options()?;
-    let mut sides = [Frames::open(&args.a, &options)?, Frames::open(&args.b, &options)?];
-    if let [Frames::Trace(_), Frames::Trace(second)] = &sides {
+    let [(a, only_a), (b, only_b)] =
+        [Frames::open(&args.a, &args.card)?, Frames::open(&args.b, &args.card)?];
+    let mut sides = [a, b];
+    if let [Frames::Trace(..), Frames::Trace(second, _)] = &sides {
         // They keep step, so one bar serves.
         second.0.progress.set_draw_target(ProgressDrawTarget::hidden());
     }
-    let (equal, found) = compare(&mut sides, &args)?;
     let names = [&args.a, &args.b].map(|path| path.display().to_string());
+    let (equal, found) = match only_a.or(only_b) {
+        Some(only) => {
+            let other = args.from.map_or(only, u64::from);
+            compare_one(&mut sides, [only_a, only_b].map(|it| it.unwrap_or(other)), &names, &args)?
+        }
+        None => compare(&mut sides, &args)?,
+    };
     if equal == 0 && found.is_none() {
         let [a, b] = [sides[0].extent()?, sides[1].extent()?];
         bail!(
             "no frames to compare from {} on: {} has {a}, and {} has {b}",
-            args.from,
+            args.from.unwrap_or(0),
             names[0],
             names[1]
         );
@@ -87,11 +99,11 @@ pub fn run(args: Args) -> Result<()> {
             .to_string()
     } else if let Some((frame, finding)) = &found {
         let picture = picture.map(|path| format!("\n  picture   {path}")).unwrap_or_default();
-        format!(
-            "Frame {frame} differs, after {}.\n{}{picture}",
-            counted(equal, "equal frame"),
-            finding.text(&names)
-        )
+        let heading = match only_a.or(only_b) {
+            Some(_) => "They differ".into(),
+            None => format!("Frame {frame} differs, after {}", counted(equal, "equal frame")),
+        };
+        format!("{heading}.\n{}{picture}", finding.text(&names))
     } else {
         format!("No difference in {}.", counted(equal, "frame"))
     };
@@ -102,10 +114,42 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-/// How many frames are equal, and the first that is not. A folder need not hold every frame.
-fn compare(sides: &mut [Frames; 2], args: &Args) -> Result<(u64, Option<(u64, Finding)>)> {
-    let with_aux = args.aux || !matches!(sides, [Frames::Trace(_), Frames::Trace(_)]);
-    let (mut equal, mut least) = (0, args.from.into());
+/// How many frames are equal, and the first that is not.
+type Verdict = (u64, Option<(u64, Finding)>);
+
+fn with_aux(sides: &[Frames; 2], args: &Args) -> bool {
+    args.aux || !matches!(sides, [Frames::Trace(..), Frames::Trace(..)])
+}
+
+fn judge(frame: u64, sides: [Buffers; 2], args: &Args) -> Result<Option<Finding>> {
+    Finding::between(sides, args.size).map_err(|cause| anyhow!("frame {frame} {cause}"))
+}
+
+/// For the frames with these `numbers`.
+fn compare_one(
+    sides: &mut [Frames; 2],
+    numbers: [u64; 2],
+    names: &[String; 2],
+    args: &Args,
+) -> Result<Verdict> {
+    let with_aux = with_aux(sides, args);
+    let mut frame = |side: usize| match sides[side].buffers(numbers[side], with_aux)? {
+        Some(buffers) => Ok(buffers),
+        None => bail!(
+            "{}: there is no frame {}: it has {}",
+            names[side],
+            numbers[side],
+            sides[side].extent()?
+        ),
+    };
+    let finding = judge(numbers[0], [frame(0)?, frame(1)?], args)?;
+    Ok((finding.is_none().into(), finding.map(|it| (numbers[0], it))))
+}
+
+/// A folder need not hold every frame.
+fn compare(sides: &mut [Frames; 2], args: &Args) -> Result<Verdict> {
+    let with_aux = with_aux(sides, args);
+    let (mut equal, mut least) = (0, args.from.unwrap_or(0).into());
     while let Some((a, b)) = sides[0].next_number(least).zip(sides[1].next_number(least)) {
         if a != b {
             least = a.max(b);
@@ -117,13 +161,7 @@ fn compare(sides: &mut [Frames; 2], args: &Args) -> Result<(u64, Option<(u64, Fi
             (None, None) => break,
             (None, _) => Some(Finding::Missing(0)),
             (_, None) => Some(Finding::Missing(1)),
-            (Some(a), Some(b)) => {
-                ensure!(
-                    a.iter().zip(&b).any(|(a, b)| a.is_some() && b.is_some()),
-                    "frame {frame} has only its colours on one side, and only its aux buffer on the other"
-                );
-                Finding::between([a, b], args.size)
-            }
+            (Some(a), Some(b)) => judge(frame, [a, b], args)?,
         };
         if let Some(finding) = finding {
             return Ok((equal, Some((frame, finding))));

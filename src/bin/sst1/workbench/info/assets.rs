@@ -1,20 +1,41 @@
-//! A frame's textures and fog tables as files.
+//! Textures and fog tables as files.
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use sst1::inspect::{FogEntry, Texture};
 
 use crate::output::{create_folder, write_png, write_whole};
 
-pub fn write_textures(folder: &Path, trace: &Path, textures: &[Texture]) -> Result<()> {
-    create_folder(folder)?;
-    for (number, Texture { tmu, address, format, size, rgba, .. }) in textures.iter().enumerate() {
-        let name =
-            format!("{number:04}-tmu{tmu}-{address:06x}-{}x{}-{format:?}.png", size[0], size[1]);
-        write_png(&folder.join(name), &[trace], *size, rgba)?;
+/// A game that animates its textures never runs out of new ones.
+const MAX_TEXTURES: usize = 100_000;
+
+pub struct TextureFolder<'a> {
+    pub path: &'a Path,
+    trace: &'a Path,
+    pub count: usize,
+}
+
+impl<'a> TextureFolder<'a> {
+    pub fn new(path: &'a Path, trace: &'a Path) -> Self {
+        Self { path, trace, count: 0 }
     }
-    Ok(())
+
+    pub fn write(&mut self, textures: &[Texture]) -> Result<()> {
+        create_folder(self.path)?;
+        for Texture { tmu, address, format, size: size @ [width, height], rgba, .. } in textures {
+            let number = self.count;
+            ensure!(
+                number < MAX_TEXTURES,
+                "the limit is {MAX_TEXTURES} textures: name fewer --frames"
+            );
+            let name =
+                format!("{number:04}-tmu{tmu}-{address:06x}-{width}x{height}-{format:?}.png");
+            write_png(&self.path.join(name), &[self.trace], *size, rgba)?;
+            self.count += 1;
+        }
+        Ok(())
+    }
 }
 
 pub fn write_fog_tables(file: &Path, trace: &Path, tables: &[[FogEntry; 64]]) -> Result<()> {

@@ -9,6 +9,7 @@ use sst1::{Board, Replay};
 
 use crate::input::Trace;
 use crate::output::counted;
+use crate::workbench::range::Span;
 
 /// Render modes past these are summed up in the text form.
 const MODES_LISTED: usize = 12;
@@ -19,7 +20,7 @@ pub struct Summary {
     name: String,
     board: Board,
     opens_with_state: bool,
-    only_frame: Option<u64>,
+    span: Option<Span>,
     first_record: u64,
     frames: u64,
     video_modes: Vec<VideoUse>,
@@ -67,12 +68,12 @@ pub fn key(name: &str) -> String {
 }
 
 impl Summary {
-    pub fn new(trace: &Trace, replay: &Replay, only_frame: Option<u64>) -> Self {
+    pub fn new(trace: &Trace, replay: &Replay, span: Option<Span>) -> Self {
         Self {
             name: trace.name.clone(),
             board: trace.start().board(),
             opens_with_state: trace.start().state().is_some(),
-            only_frame,
+            span,
             first_record: replay.position(),
             frames: 0,
             video_modes: Vec::new(),
@@ -118,8 +119,13 @@ impl Summary {
     pub fn text(&self, survey: &mut Survey) -> String {
         let end = survey.replay().position();
         let start = if self.opens_with_state { "a saved state" } else { "power-on" };
-        let extent = match self.only_frame {
-            Some(frame) => format!("frame {frame}, records {}..{end}", self.first_record),
+        let extent = match self.span.map(|span| (span.start, self.first_record)) {
+            Some((frame, first)) if self.frames == 1 => {
+                format!("frame {frame}, records {first}..{end}")
+            }
+            Some((frame, first)) => {
+                format!("frames {frame}..{}, records {first}..{end}", frame + self.frames)
+            }
             None => format!("{}, {end} records from {start}", counted(self.frames, "frame")),
         };
         let mut lines = vec![format!("{}: {extent}", self.name), format!("Board: {}", self.board)];

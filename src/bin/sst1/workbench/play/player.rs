@@ -210,7 +210,7 @@ impl<'a> Player<'a> {
                 if let Some(pixel) = pointer.and_then(|at| self.view.pixel_at(at)) {
                     self.playing_since = None;
                     let history = self.reel.history(number, pixel)?;
-                    print(pixel::report(number, pixel, &history, self.settings.json))?;
+                    print(pixel::report(number, ("Pixel", pixel), &history, self.settings.json))?;
                 }
             }
         }
