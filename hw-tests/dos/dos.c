@@ -80,9 +80,42 @@ const char *command_line(void) {
     return line;
 }
 
+static uint16_t *environment(void) {
+    return (uint16_t *)(segment_base(psp_selector()) + PSP_ENVIRONMENT);
+}
+
+/* Returns AX. */
+static uint16_t dpmi_call(uint32_t eax, uint16_t bx, uint32_t cx_dx) {
+    bool failed;
+    __asm__ volatile("int $0x31"
+                     : "+a"(eax), "=@ccc"(failed)
+                     : "b"(bx), "c"(cx_dx >> 16), "d"(cx_dx & 0xFFFF)
+                     : "memory");
+    if (failed) fail("The DOS extender has no selector left.", "");
+    return (uint16_t)eax;
+}
+
+void with_variable(const char *variable, void (*code)(void)) {
+    enum { NEW_SELECTORS = 0, SET_BASE = 7, SET_LIMIT = 8, SIZE = 0x10000 };
+    const uint16_t old = *environment(), new = dpmi_call(NEW_SELECTORS, 0, 1 << 16);
+    char *copy = allocate(SIZE), *to = copy;
+    while ((*to++ = *variable++)) {}
+    /* After the variables come a zero, a count of 16 bits and the program's path. */
+    const char *from = segment_base(old);
+    while (*from)
+        while ((*to++ = *from++)) {}
+    for (unsigned i = 0; i < 3; i++) *to++ = *from++;
+    while ((*to++ = *from++)) {}
+
+    dpmi_call(SET_BASE, new, (uint32_t)copy);
+    dpmi_call(SET_LIMIT, new, SIZE - 1);
+    *environment() = new;
+    code();
+    *environment() = old;
+}
+
 static const char *search_path(void) {
-    const uint16_t environment = *(uint16_t *)(segment_base(psp_selector()) + PSP_ENVIRONMENT);
-    for (const char *variable = segment_base(environment); *variable; variable++) {
+    for (const char *variable = segment_base(*environment()); *variable; variable++) {
         const char *value = after(variable, "PATH=");
         if (value) return value;
         while (*variable) variable++;
@@ -90,17 +123,20 @@ static const char *search_path(void) {
     return "";
 }
 
-static const uint8_t *read_file(const char *path) {
+static uint8_t *file_buffer;
+
+const uint8_t *read_file(const char *path) {
     const int32_t opened = dos_call(0x3D00, 0, 0, path);
     if (opened < 0) return NULL;
     const uint16_t handle = (uint16_t)opened;
 
     enum { LIMIT = 1 << 20 };
-    uint8_t *bytes = allocate(LIMIT);
-    const int32_t size = dos_call(0x3F00, handle, LIMIT, bytes);
+    if (!file_buffer) file_buffer = allocate(LIMIT);
+    const int32_t size = dos_call(0x3F00, handle, LIMIT, file_buffer);
     if (size < 0 || size == LIMIT) fail("Unreadable, or 1 MiB or more: ", path);
     dos_call(0x3E00, handle, 0, 0);
-    return bytes;
+    file_buffer[size] = 0;
+    return file_buffer;
 }
 
 const uint8_t *find_and_read(const char *name) {
@@ -115,7 +151,36 @@ const uint8_t *find_and_read(const char *name) {
         for (const char *letter = name; (path[length++] = *letter); letter++) {}
         bytes = read_file(path);
     }
+    file_buffer = NULL;
     return bytes;
+}
+
+void append_to_file(const char *path, const char *bytes, size_t size) {
+    int32_t opened = dos_call(0x3D01, 0, 0, path);
+    if (opened < 0) opened = dos_call(0x5B00, 0, 0, path);
+    const uint16_t handle = (uint16_t)opened;
+    if (opened < 0 || dos_call(0x4202, handle, 0, 0) < 0 ||
+        dos_call(0x4000, handle, size, bytes) != (int32_t)size)
+        fail("The disk is full, or cannot be written: ", path);
+    dos_call(0x3E00, handle, 0, 0);
+    dos_call(0x0D00, 0, 0, 0); /* empties a disk cache too */
+}
+
+/* Calls the PCI BIOS. Returns false on failure. */
+static bool pci_call(uint32_t eax, uint32_t *ebx, uint32_t *ecx, uint32_t edx, uint32_t edi) {
+    bool failed;
+    uint32_t esi = 0;
+    __asm__ volatile("int $0x1A"
+                     : "+a"(eax), "+b"(*ebx), "+c"(*ecx), "+d"(edx), "+S"(esi), "+D"(edi),
+                       "=@ccc"(failed));
+    return !failed;
+}
+
+uint32_t pci_read(uint16_t vendor, uint16_t device, uint32_t offset) {
+    enum { FIND_DEVICE = 0xB102, READ_WORD = 0xB10A };
+    uint32_t place = 0, value = device;
+    const bool found = pci_call(FIND_DEVICE, &place, &value, vendor, 0);
+    return found && pci_call(READ_WORD, &place, &value, 0, offset) ? value : UINT32_MAX;
 }
 
 enum { TIMER_COUNTER = 0x40, TIMER_CONTROL = 0x43, TIMER_LATCH = 0x00, TIMER_RATE_MODE = 0x34 };
@@ -137,7 +202,7 @@ void start_clock(void) {
     port_write(TIMER_COUNTER, 0);
 }
 
-static uint32_t bios_ticks(void) {
+uint32_t bios_ticks(void) {
     uint32_t ticks;
     __asm__ volatile("movl (%1), %0" : "=r"(ticks) : "r"(BIOS_TICKS));
     return ticks;

@@ -1,4 +1,4 @@
-/* The part of Glide 2 that the client calls. */
+/* The part of Glide 2 that the programs call. */
 #ifndef GLIDE_H
 #define GLIDE_H
 
@@ -22,7 +22,19 @@ struct lock {
     int pitch, format, origin;
 };
 
+/* The start of what `grSstQueryHardware` fills in: the first card. */
+struct hardware {
+    uint32_t count, type, frame_buffer_mib, fbi_revision, tmu_count, has_sli;
+    struct {
+        uint32_t revision, mib;
+    } tmus[2];
+};
+
 enum {
+    VOODOO_GRAPHICS = 0,
+    VOODOO_2_REVISIONS = 0x100,
+    RESOLUTION_640X480 = 7,
+    REFRESH_60 = 0,
     TMU_0 = 0,
     LOCK_WRITE = 1,
     BACK_BUFFER = 1,
@@ -52,6 +64,7 @@ enum {
 #define GLIDE_FUNCTIONS(X)                                                                         \
     X(void, grGlideInit, 0, void)                                                                  \
     X(void, grGlideShutdown, 0, void)                                                              \
+    X(void, grGlideGetVersion, 4, char *text)                                                      \
     X(int, grSstQueryHardware, 4, void *configuration)                                             \
     X(void, grSstSelect, 4, int board)                                                             \
     X(int, grSstWinOpen, 28, int window, int resolution, int refresh, int colour_format,           \
@@ -90,5 +103,7 @@ extern struct glide {
 
 /* Loads GLIDE2X.OVL and fills in `glide`. */
 void load_glide(void);
+/* Glide waits for the card before it grants a lock. This address goes on working without one. */
+volatile uint32_t *frame_buffer(void);
 
 #endif

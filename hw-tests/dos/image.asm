@@ -5,7 +5,7 @@ PAGE equ 4096
 STACK equ 256 * 1024
 PAGES equ (flat_end - flat + PAGE - 1) / PAGE
 OBJECT_SIZE equ PAGES * PAGE + STACK
-MAX_PAGES equ 32                        ; room in the tables
+MAX_PAGES equ 255                       ; room in the tables
 
 %include "stub.asm"
 
@@ -42,7 +42,7 @@ page_map:
 %assign page page + 1
 %endrep
 names:
-    db 5, "SCENE", 0, 0, 0
+    db 4, "SST1", 0, 0, 0
 entries:
     db 0
 fixup_pages:
@@ -53,7 +53,7 @@ imports_end:
 
 align 512, db 0
 flat:
-    incbin "flat.bin"
+    incbin FLAT
 flat_end:
     times PAGES * PAGE - (flat_end - flat) db 0
     times -(PAGES > MAX_PAGES) db 0     ; fails once the image outgrows the tables

@@ -13,7 +13,7 @@ drive=$(mktemp -d)
 trap 'rm -rf "$drive"' EXIT
 cp "$3" "$drive/GLIDE2X.OVL"
 shift 3
-make -s -C "$(dirname "$0")" OUT="$drive"
+make -s -C "$(dirname "$0")" OUT="$drive" "$drive/SCENE.EXE"
 
 cat > "$drive/run.conf" <<END
 [cpu]

@@ -124,7 +124,7 @@ fn play_without_a_display_says_what_else_to_do() {
 #[test]
 fn every_command_has_an_example() {
     let desk = Desk::new();
-    for name in "replay bench play draws pixel info diff export cut dump assemble import"
+    for name in "replay bench play draws pixel info diff export cut dump assemble import cardtest"
         .split(' ')
     {
         let [help, _] = desk.run(&format!("{name} --help"), 0);

@@ -1,6 +1,7 @@
 //! The commands that look into traces, and the library behind them.
 #![cfg(feature = "cli")]
 
+mod cardtest;
 mod commands;
 mod cut;
 mod diff;

@@ -24,8 +24,9 @@ const WRITERS: [(&str, &str); 10] = [
     ("demo --scene title --frames 2 -o out/demo.bus", "out/demo.bus"),
     ("setup out --program GAME.EXE --force", "out/sst1.conf"),
 ];
-const READERS: [&str; 8] = [
+const READERS: [&str; 9] = [
     "replay fog.bus --video -",
+    "cardtest --list",
     "replay fog.bus --crc",
     "bench fog.bus fog.bus",
     "info fog.bus --each",

@@ -19,7 +19,7 @@ use tracing_subscriber::prelude::*;
 
 use launcher::{games, patch, run, setup};
 use workbench::{
-    assemble, bench, cut, diff, draws, dump, export, import, info, pixel, play, replay,
+    assemble, bench, cardtest, cut, diff, draws, dump, export, import, info, pixel, play, replay,
 };
 
 /// The 3dfx Voodoo Graphics (SST-1) card: play DOS games on it, and replay, benchmark and inspect its bus traces.
@@ -54,6 +54,7 @@ enum Command {
     Dump(dump::Args),
     Assemble(assemble::Args),
     Import(import::Args),
+    Cardtest(cardtest::Args),
 }
 
 /// A difference that a command was asked to look for. It gives exit status 1.
@@ -96,5 +97,6 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Dump(args) => dump::run(args),
         Command::Assemble(args) => assemble::run(args),
         Command::Import(args) => import::run(args),
+        Command::Cardtest(args) => cardtest::run(args),
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod assemble;
 pub mod bench;
+pub mod cardtest;
 mod crc_file;
 pub mod cut;
 pub mod diff;

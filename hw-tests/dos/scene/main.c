@@ -1,6 +1,6 @@
 /* Opens each window that the command line names, draws the scene, and reports its pace. */
-#include "dos.h"
-#include "glide.h"
+#include "../dos.h"
+#include "../glide.h"
 #include "scene.h"
 
 static const char USAGE[] = "Usage: SCENE [WIDTHxHEIGHT@HZ]... [SETTING=N]...\n"
@@ -63,15 +63,6 @@ static void parse_arguments(const char *text) {
         if (!text || (*text && *text != ' ')) fail(USAGE, "");
     }
     if (!mode_count) parse_mode("640x480@60");
-}
-
-/* Glide waits for the card before it grants a lock, so keep the address and bypass it. */
-static volatile uint32_t *frame_buffer(void) {
-    struct lock lock = {.size = sizeof lock};
-    if (!glide.grLfbLock(LOCK_WRITE, BACK_BUFFER, LFB_RGB565, ORIGIN_UPPER_LEFT, false, &lock))
-        fail("Glide refused to lock the frame buffer.", "");
-    glide.grLfbUnlock(LOCK_WRITE, BACK_BUFFER);
-    return lock.pixels;
 }
 
 /* Returns the clock once the last swap has reached the monitor. */

@@ -1,7 +1,7 @@
 #include "scene.h"
 
-#include "dos.h"
-#include "glide.h"
+#include "../dos.h"
+#include "../glide.h"
 
 enum { TEXTURE_SIDE = 64, FOG_COLOUR = 0x506880, PILLAR_PAIRS = 8, FRAMES_PER_PAIR = 64 };
 
