@@ -16,6 +16,10 @@ for crc in traces/*.crc; do
     bin/sst1 replay "${crc%.crc}.bus.zst" --check "$crc"
 done
 
+if [[ $(uname -sm) == 'Linux x86_64' ]]; then
+    grep -q 'CARDTEST compares' dos/CARDTEST.EXE
+fi
+
 export PKG_CONFIG_LIBDIR=$PWD/lib/pkgconfig PKG_CONFIG_PATH=
 read -ra cflags <<<"$(pkg-config --cflags sst1)"
 read -ra libs <<<"$(pkg-config --libs sst1)"

@@ -63,6 +63,18 @@ add_manual() {
     cp traces/README.md traces/*.bus.zst traces/*.crc "$root/traces"
 }
 
+# It is the same for every target, but its compiler and linker are those of x86-64 Linux.
+add_card_test() {
+    local out
+    mkdir -p "$target_dir/dos" "$root/dos"
+    out=$(cd "$target_dir/dos" && pwd)
+    if [[ $(uname -sm) == 'Linux x86_64' ]]; then
+        make -s -C hw-tests/dos OUT="$out" "$out/CARDTEST.EXE" \
+            SST1="cargo run --quiet --locked --profile $profile --target-dir $out/.. --package sst1 --bin sst1 --"
+    fi
+    cp "$out/CARDTEST.EXE" "$root/dos" || echo "$0: the archive lacks CARDTEST.EXE" >&2
+}
+
 # The crates that are linked in ask for their notices to travel with the binaries.
 add_licences() {
     local crate release
@@ -82,6 +94,7 @@ add_licences() {
 add_binaries "$@"
 add_packages
 add_manual
+add_card_test
 add_licences
 tar -czf "$work/archive" -C "$work" "$name"
 mv "$work/archive" "dist/$name.tar.gz"

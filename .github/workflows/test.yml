@@ -35,6 +35,8 @@ jobs:
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update && rustup default stable
+      - run: sudo apt-get install -y nasm
+        if: matrix.os == 'ubuntu-latest'
       - run: cargo test --locked
       - run: packaging/release.sh
       - run: packaging/check.sh dist/*.tar.gz
