@@ -63,7 +63,7 @@ struct Entry(u64);
 impl From<Write> for Entry {
     #[inline(always)]
     fn from(Write { address, halves, value }: Write) -> Self {
-        let place = address % WINDOW_SIZE | u32::from(halves.bits()) << 24;
+        let place = (address % WINDOW_SIZE) | (u32::from(halves.bits()) << 24);
         Self(u64::from(place) << 32 | u64::from(value))
     }
 }

@@ -71,14 +71,17 @@ pub struct FogEntry {
     pub step: u32,
 }
 
+/// A unit, the chroma key and the registers.
+type TextureKey = (usize, Option<[u8; 3]>, Vec<u32>);
+
 #[derive(Default)]
 struct Tally {
     work: Work,
     /// `None` stands for the modes past the limit.
     modes: HashMap<Option<Mode>, u64>,
     assets: Option<Assets>,
-    /// By unit, chroma key and registers: when, by the unit's memory, a texture was last decoded.
-    decoded: HashMap<(usize, Option<[u8; 3]>, Vec<u32>), u64>,
+    /// When, by the unit's memory, a texture was last decoded.
+    decoded: HashMap<TextureKey, u64>,
     /// The hashes of those that have been kept.
     kept: HashSet<u64>,
 }

@@ -60,10 +60,10 @@ impl Colors {
                 {
                     let both = U32::from_words(simd, &distances[first..]).signed();
                     let [dx, dy] = [(both & 0xFFFF) - BIAS, (both >> 16) - BIAS];
-                    for channel in FIRST..END {
-                        let Gradient([start, per_pixel, per_line]) = gradients[channel];
+                    let channels = gradients[FIRST..END].iter().zip(&mut self.starts[FIRST..END]);
+                    for (&Gradient([start, per_pixel, per_line]), out) in channels {
                         let starts = dx * per_pixel + dy * per_line + start;
-                        starts.unsigned().to_words(&mut self.starts[channel][first..]);
+                        starts.unsigned().to_words(&mut out[first..]);
                     }
                 }
             }

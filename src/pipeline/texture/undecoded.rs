@@ -97,10 +97,10 @@ impl<'a> Source<'a> {
         let (greatest, bytes) = (self.state.lod_limits[1] as u16, PAIR as u32 / 2);
         let [upper, lower] = [upper, lower].map(|to| &mut to.as_chunks_mut::<PAIR>().0[..16]);
         for lane in members(mask.into()).map(|lane| lane % 16) {
-            let (lod, column, row) = (lods.0[lane], places[lane] & 255, places[lane] >> 8);
+            let (lod, column, top) = (lods.0[lane], places[lane] & 255, places[lane] >> 8);
             let Level { address, width, height } =
                 self.texture.levels[usize::from((lod >> 8) + u16::from(lod == greatest)).min(9)];
-            [upper[lane], lower[lane]] = each!(row in [row, (row + 1) & (height - 1)] => {
+            [upper[lane], lower[lane]] = each!(row in [top, (top + 1) & (height - 1)] => {
                 let start = address + row * width * bytes;
                 match self.ram.chunk(start + column * bytes) {
                     Some(pair) if column + 1 < width => pair,
