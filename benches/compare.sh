@@ -70,7 +70,9 @@ tabulate() {
 echo "Frames a second, best of $((2 * rounds)) runs${yardstick:+: sst1 / yardstick = ratio}"
 measure "${native[@]}" | tabulate
 if [[ $yardstick ]]; then
-    (traces=(../shared/traces/scene-spans.bus.zst) && measure "${native[0]}" | tabulate)
+    usual=("${traces[@]}") traces=(../shared/traces/scene-spans.bus.zst)
+    measure "${native[0]}" | tabulate
+    traces=("${usual[@]}")
 fi
 echo "With color=24 and the monitor's picture, on 2 threads${yardstick:+. The yardstick stays at 640×480}"
 measure "${enhanced[@]}" | tabulate

@@ -61,7 +61,7 @@ static void open_window(bool with_aux) {
     }
 }
 
-/* Only the overlay may lay the buffers out, and it makes three only if it starts with a variable. */
+/* Only the overlay may lay the buffers out. It makes three if it starts with a variable. */
 static bool lay_out(bool three_buffers) {
     static bool is_open, asked_for_three;
     if (three_buffers != asked_for_three) {
@@ -126,7 +126,8 @@ static enum verdict run_once(const struct test *test, uint32_t *numbers) {
     verdict = run(test, numbers);
     record_verdict(verdict, numbers, test->value_count);
     /* The overlay would wait for such a card for ever. */
-    if (verdict == HUNG) fail("hung\n", "Reset the computer and start CARDTEST again. It goes on from here.");
+    if (verdict == HUNG)
+        fail("hung\n", "Reset the computer and start CARDTEST again. It goes on from here.");
     print("\n");
     return verdict;
 }
@@ -142,6 +143,10 @@ int main(void) {
     load_glide();
     start_clock();
     note_card(find_card());
+    if (!lay_out(false)) {
+        glide.grGlideShutdown();
+        fail("The card has three colour buffers. Remove the variable SST_TRIPLE_BUFFER.", "");
+    }
     const char *file = open_results();
 
     uint32_t most_values = 1;

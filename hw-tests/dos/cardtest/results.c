@@ -3,7 +3,8 @@
 #include "../dos.h"
 
 static const char *const KEYWORDS[VERDICT_COUNT] = {
-    [SAME] = "same", [DIFFERS] = "differs", [SKIPPED] = "skipped", [TIMED] = "took", [HUNG] = "busy",
+    [SAME] = "same", [DIFFERS] = "differs", [SKIPPED] = "skipped",
+    [TIMED] = "took", [HUNG] = "busy",
 };
 
 static char name[] = "CARD000.TXT";
@@ -54,7 +55,8 @@ void describe_card(const char *key, uint32_t value) {
 
 void describe_driver(const char *version) {
     put(" glide=");
-    for (; *version; version++) put((char[]){*version > ' ' && *version < 127 ? *version : '_', 0});
+    for (; *version; version++)
+        put((char[]){*version > ' ' && *version < 127 ? *version : '_', 0});
     put("\n");
 }
 
