@@ -1,7 +1,7 @@
 //! A frame as a scene of objects, in the terms of a modelling program.
 //!
-//! [`corner`] reads each triangle's corners back from its gradients. [`layer`] and [`material`]
-//! turn a draw's textures and modes into one image and a colour for each corner. [`depth`] then
+//! `corner` reads each triangle's corners back from its gradients. `layer` and `material`
+//! turn a draw's textures and modes into one image and a colour for each corner. `depth` then
 //! finds the distances, for the frame as a whole.
 
 mod corner;

@@ -1,6 +1,6 @@
 //! A batch of commands, binned by band. Once submitted it never changes.
 //!
-//! Each band has a bin for its pixels and one for its samples. Only [mending](mending) makes one
+//! Each band has a bin for its pixels and one for its samples. Only [`mending`] makes one
 //! depend on the other.
 
 mod draw;
