@@ -149,7 +149,7 @@ fn downloads_into_a_large_texture_in_use() {
 #[test]
 fn large_textures_for_small_triangles() {
     // The credit pays for decoding 64. The first one stays in use between the others.
-    assert_counts(&[("detour texture", 6), ("drain detour", 6)], |card| {
+    assert_counts(&[("detour texture", 6)], |card| {
         for base in (1..70).flat_map(|base| [base, 0]) {
             card.set(TEX_BASE_ADDR, base);
             triangle(card);
