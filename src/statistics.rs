@@ -70,7 +70,7 @@ counts! {
         backend "The back end is the reference renderer."
         layout "The guest moves its buffers too often for the bands to follow."
         overhang "A pixel may leave its row or its buffer."
-        texture "The texture is too large to decode for so few pixels."
+        texture "A new texture is too large to decode for so few pixels. Its triangles stay queued."
     }
 }
 
