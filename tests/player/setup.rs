@@ -203,6 +203,7 @@ fn staging_gets_a_configuration_of_its_own() {
         "cycles=max",
         "windowresolution=640x480",
         "integer_scaling=off",
+        "glshader=sharp",
         "voodoo_card=plugin",
     ] {
         assert!(text.lines().any(|found| found == line), "{line}");

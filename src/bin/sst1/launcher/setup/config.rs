@@ -52,6 +52,8 @@ const STAGING: &str = "\
 aspect=on
 integer_scaling=off
 viewport=fit
+# Without a graphics card, the usual shader takes all the time, and a game never starts.
+glshader=sharp
 [dosbox]
 autoexec_section=overwrite
 [cpu]
