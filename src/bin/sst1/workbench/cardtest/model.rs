@@ -9,7 +9,7 @@ use sst1::trace::{Op, Record, Start};
 use sst1::{Board, Card, Options, Replay};
 
 use super::SCREEN;
-use super::script::{self, Step, is_status, write};
+use super::script::{self, Step, is_status};
 use super::suite::{Needs, Test};
 
 /// Between the three reads of the status. At most one of them falls into a retrace.
@@ -78,7 +78,7 @@ pub fn trace(test: &Test) -> Result<Vec<Record>> {
         }
         Step::Wait => None,
     }));
-    records.push(write(SWAPBUFFER_CMD, 0));
+    records.set(SWAPBUFFER_CMD, 0);
     Ok(records)
 }
 
@@ -90,7 +90,7 @@ pub fn histories(test: &Test, pixels: &[[i64; 2]]) -> Result<Vec<History>> {
     let is_swap =
         |it: &&Record| it.op() == Op::Write(Width::Word) && it.address() == SWAPBUFFER_CMD;
     let frame = records.iter().filter(is_swap).count() as u64;
-    records.push(write(SWAPBUFFER_CMD, 0));
+    records.set(SWAPBUFFER_CMD, 0);
 
     let open = || -> Result<_> {
         let replay = Replay::new(&Start::power_on(board(test)), &options(test)?)?;

@@ -2,8 +2,6 @@
 
 use anyhow::{Result, ensure};
 use sst1::trace::Op;
-use zerocopy::IntoBytes;
-use zerocopy::little_endian::U32;
 
 use super::model;
 use super::script::{self, Step, is_status};
@@ -62,5 +60,5 @@ fn encode(test: &Test) -> Vec<u32> {
 }
 
 fn bytes(words: &[u32]) -> Vec<u8> {
-    words.iter().map(|&word| U32::new(word)).collect::<Vec<_>>().as_bytes().into()
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
 }

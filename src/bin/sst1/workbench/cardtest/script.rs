@@ -68,7 +68,7 @@ pub fn is_status(record: Record) -> bool {
     record.op() == Op::Read(Width::Word) && record.address() == STATUS
 }
 
-pub fn write(address: u32, value: u32) -> Record {
+fn write(address: u32, value: u32) -> Record {
     Record::new(Op::Write(Width::Word), address, value)
 }
 
